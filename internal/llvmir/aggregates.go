@@ -47,8 +47,8 @@ func (p *parser) checkAggregate(t irType, at int) {
 // checkGrowth keeps a short text with large aggregates or vectors from using up the
 // memory. It counts nodes and parts; the caller tells it of more operands or parameters.
 func (p *parser) checkGrowth(more int) {
-	p.expanded += more
-	if len(p.g.Nodes)+len(p.parts)+p.expanded > maxExpansion+p.length {
+	p.allowance -= more
+	if len(p.g.Nodes)+len(p.parts) > p.allowance {
 		p.tooManyValues()
 	}
 }

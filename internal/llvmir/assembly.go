@@ -243,6 +243,7 @@ func (p *parser) callBr() operand {
 	p.next()
 	c := &p.site
 	*c = callSite{branches: true}
+	c.typeAt = p.readCallHead(&c.callHead)
 	x := p.callOperands(c)
 	if c.assembly == nil {
 		p.unsupported(c.at, "a callbr of anything but inline assembly")

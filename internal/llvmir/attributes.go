@@ -36,6 +36,9 @@ type paramAttributes struct {
 	stackAlign, stackAlignAt int32
 }
 
+// hasPlaces reports whether the attributes hold offsets into the source.
+func (a *paramAttributes) hasPlaces() bool { return a.at|a.refusedAt|a.stackAlignAt != 0 }
+
 type functionFlags uint32
 
 const (

@@ -22,11 +22,12 @@ type BodyReader struct {
 
 // body is the state of the function that is being read.
 type body struct {
-	function *function // nil outside bodies
-	machine  *machine.Machine
-	block    dag.BlockID
-	blocks   []blockState // by BlockID
-	inPhis   bool         // the block has had nothing but phis
+	function    *function // nil outside bodies
+	machine     *machine.Machine
+	block       dag.BlockID
+	blocks      []blockState // by BlockID
+	inPhis      bool         // the block has had nothing but phis
+	keepsSource bool         // locations or names are wanted
 	// newSyntax is set once a load or getelementptr has named its type apart from the pointer.
 	newSyntax bool
 
@@ -46,6 +47,10 @@ type body struct {
 
 	site             callSite
 	arguments        []argument
+	headPhrases      phraseTable
+	heads            []head
+	newHead          head
+	newCallHead      callHead
 	inlineAttributes functionAttributes
 	values           []dag.Value
 	mask             []int
@@ -63,7 +68,7 @@ type blockState struct {
 	edge int32
 	// phi is 1 + the index of the last phi to list this block, negated once it has proved a predecessor. Entry is that place in incoming.
 	phi, entry int32
-	usedIn     dag.BlockID // the last block to use a value of this one
+	usedIn     dag.BlockID // the last block for which a use of this one's values is noted, or needs no note
 	cutFrom    dag.BlockID // the last successor that was found impossible
 	isPad      bool
 	handler    module.HandlerID // of a landing pad
@@ -146,6 +151,8 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 		p.types = u.types.clone()
 		p.pointer = u.layout.pointer(0)
 		clear(p.passingKeywords[:])
+		p.headPhrases.clear()
+		p.parameterPhrases.clear()
 	}
 	if p.g != g { // the earlier graph may still be in use
 		p.g = g
@@ -159,12 +166,10 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	p.function = u.globals[f.Symbol].function
 	p.length = p.function.bodyEnd - p.function.bodyStart
 	g.Expect(p.length / bytesPerNode)
-	p.expanded = 0
+	p.allowance = maxExpansion + p.length
 	// Growing step by step would copy a large function's arrays several times.
-	// The nodes include those that later stages build.
-	const bytesPerNode, bytesPerLocal, bytesPerBlock, longest = 20, 48, 200, 32 << 20
+	const bytesPerLocal, bytesPerBlock, longest = 48, 200, 32 << 20
 	length := min(p.length, longest)
-	g.Nodes = grow.Room(g.Nodes, length/bytesPerNode)
 	g.Blocks = grow.Room(g.Blocks, length/bytesPerBlock)
 	p.numberedLocals = grow.Room(p.numberedLocals[:0], length/bytesPerLocal)
 	p.namedLocals = p.namedLocals[:0]
@@ -190,6 +195,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	p.cases = p.cases[:0]
 	p.lifetimes.markers = p.lifetimes.markers[:0]
 	p.debug.reset(u, f)
+	p.keepsSource = p.debug.info != nil || u.options.KeepNames
 	p.localNames.clear()
 	p.block = p.newBlock()
 	g.AtEnd(p.block)
@@ -230,40 +236,49 @@ func (p *parser) parameters() {
 func (p *parser) basicBlock(entry bool) {
 	p.defineBlock(entry)
 	p.inPhis = true
-	for !p.statement() {
+	for {
+		at, target := p.offset(), unnamed
+		if p.sees('%') {
+			target = p.result()
+		} else if p.sees('#') && p.peek() == tRecord {
+			p.debugRecord()
+			continue
+		}
+		p.g.Pos = module.Pos(at + 1)
+		first := dag.Value(len(p.g.Nodes))
+		start := p.offset()
+		var h *head
+		if number := p.headPhrases.take(&p.lexer); number != noPhrase {
+			h = &p.heads[number]
+		} else {
+			h = p.learnHead()
+		}
+		p.inPhis = p.inPhis && h.kind == tPhi
+		x := p.instruction(h, start)
+		p.attachments()
+		p.checkGrowth(0)
+		if x.typ != voidType {
+			p.define(target, x)
+		} else if target != unnamed {
+			p.fail(at, "an instruction without a result cannot have a name")
+		}
+		if p.keepsSource {
+			p.noteSource(x, at, first)
+		}
+		if h.kind >= tRet && h.kind <= tUnreachable {
+			return
+		}
 	}
 }
 
-// statement reads an instruction with its name and its metadata, or a debug record. It reports whether that ends the block.
-func (p *parser) statement() (ends bool) {
-	at, target := p.offset(), unnamed
-	if p.sees('%') {
-		target = p.result()
-	} else if p.sees('#') && p.peek() == tRecord {
-		p.debugRecord()
-		return false
-	}
-	p.g.Pos = module.Pos(at + 1)
-	first := dag.Value(len(p.g.Nodes))
-	k := p.peek()
-	if k != tPhi {
-		p.inPhis = false
-	}
-	x := p.instruction(k)
-	p.attachments()
+// noteSource keeps the location and the name of the instruction at an offset. Nodes from first on were built for it.
+func (p *parser) noteSource(x operand, at int, first dag.Value) {
 	if p.debug.info != nil {
 		p.locate(at)
 	}
-	p.checkGrowth(0)
-	if x.typ != voidType {
-		p.define(target, x)
-		if p.unit.options.KeepNames && target != unnamed {
-			p.keepName(x, at, first)
-		}
-	} else if target != unnamed {
-		p.fail(at, "an instruction without a result cannot have a name")
+	if p.unit.options.KeepNames && p.src[at] == '%' {
+		p.keepName(x, at, first)
 	}
-	return k >= tRet && k <= tUnreachable
 }
 
 func (p *parser) debugRecord() {
@@ -273,35 +288,37 @@ func (p *parser) debugRecord() {
 	p.skipBrackets()
 }
 
-// instruction reads one from its keyword on, which has the kind k. Some kinds can be constant expressions too.
-func (p *parser) instruction(k kind) operand {
-	switch k {
-	case tGetElementPtr:
-		return p.getElementPtr()
+// instruction reads what follows a head, which starts at an offset. Some kinds can be constant expressions too.
+func (p *parser) instruction(h *head, at int) operand {
+	switch h.kind {
 	case tIntBinary, tFloatBinary:
-		return p.binary(k == tFloatBinary)
+		return p.binary(h)
 	case tIcmp, tFcmp:
-		return p.compare(k == tFcmp)
+		return p.compare(h)
 	case tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast:
-		return p.cast(k)
+		return p.cast(h, at)
 	case tSelect:
-		return p.choose()
+		return p.choose(h, at+int(h.typeAt))
+	case tGetElementPtr:
+		return p.getElementPtr(h, at+int(h.typeAt))
+	case tLoad:
+		return p.load(h, at+int(h.typeAt))
+	case tStore:
+		p.store(h, at+int(h.typeAt))
+	case tPhi:
+		return p.phi(h, at)
+	case tBr:
+		p.br(h)
+	case tCall, tTail:
+		return p.call(h.call, at+int(h.typeAt))
 	case tFneg:
 		return p.negate()
 	case tExtractElement, tInsertElement:
 		return p.element()
 	case tShuffleVector:
 		return p.shuffleVector()
-	case tLoad:
-		return p.load()
-	case tStore:
-		p.store()
 	case tAlloca:
 		return p.alloca()
-	case tCall, tTail:
-		return p.call()
-	case tPhi:
-		return p.phi()
 	case tFreeze:
 		p.next()
 		x := p.typed()
@@ -320,8 +337,6 @@ func (p *parser) instruction(k kind) operand {
 		return p.vaArg()
 	case tRet:
 		p.ret()
-	case tBr:
-		p.br()
 	case tSwitch:
 		p.switchOn()
 	case tIndirectBr:

@@ -20,13 +20,10 @@ type argument struct {
 
 // callSite is a call whose arguments are in parser.arguments.
 type callSite struct {
+	callHead
 	at         int // of the callee
 	typeAt     int
-	tail       uint64
-	flags      prim.Flags
-	convention string
 	result     irType
-	returned   paramAttributes
 	fixed      int // how many arguments are declared
 	variadic   bool
 	attributes callAttributes
@@ -50,33 +47,52 @@ type callAttributes struct {
 	trapRoutine string
 }
 
-func (p *parser) call() operand {
-	c := &p.site
-	*c = callSite{}
-	if p.peek() == tTail {
-		c.tail = p.number
-		p.skipKeyword()
-		if p.peek() != tCall {
-			p.missing(tCall)
-		}
-	}
-	p.skipKeyword()
-	return p.callOperands(c)
+// callHead is what a call says before its callee.
+type callHead struct {
+	tail       uint64
+	flags      prim.Flags
+	convention string
+	returned   paramAttributes
+	calleeType irType
+	// written is the type of the result or of the function, with what parseType has left as its pointee.
+	written, pointee irType
 }
 
-// callOperands reads what follows the keyword of a call or an invoke.
-func (p *parser) callOperands(c *callSite) operand {
-	c.flags = p.flags(fastMath)
-	c.convention = p.convention()
-	p.paramAttributes(&c.returned)
-	calleeType := p.pointer
-	if p.seesAddressSpace() {
-		calleeType = p.layout.pointer(p.addressSpace())
+func (p *parser) callHead(h *head) (typeAt int) {
+	tail := uint64(unmarked)
+	if h.kind == tTail {
+		tail = p.number
+		p.skipKeyword()
 	}
-	c.typeAt = p.offset()
-	written := p.parseType()
-	pointee := p.pointee
-	p.callee(c, calleeType)
+	p.expect(tCall)
+	h.call = &p.newCallHead
+	typeAt = p.readCallHead(h.call)
+	h.call.tail = tail
+	return typeAt
+}
+
+// readCallHead reads what follows the keyword of a call or an invoke.
+func (p *parser) readCallHead(h *callHead) (typeAt int) {
+	*h = callHead{flags: p.flags(fastMath), convention: p.convention(), calleeType: p.pointer}
+	p.paramAttributes(&h.returned)
+	if p.seesAddressSpace() {
+		h.calleeType = p.layout.pointer(p.addressSpace())
+	}
+	typeAt = p.offset()
+	h.written = p.parseType()
+	h.pointee = p.pointee
+	return typeAt
+}
+
+func (p *parser) call(h *callHead, typeAt int) operand {
+	p.site = callSite{callHead: *h, typeAt: typeAt}
+	return p.callOperands(&p.site)
+}
+
+// callOperands reads a call from its callee on.
+func (p *parser) callOperands(c *callSite) operand {
+	written, pointee := c.written, c.pointee
+	p.callee(c, c.calleeType)
 	if c.intrinsic == namedRegister {
 		return p.readNamedRegister(c, written)
 	}
@@ -155,11 +171,8 @@ func (p *parser) argumentList(c *callSite) {
 		grow.Reserve(&p.arguments, 1)
 		p.arguments = append(p.arguments, argument{at: p.offset()})
 		a := &p.arguments[len(p.arguments)-1]
-		a.typ = p.parseType()
+		a.typ = p.parameterHead(&a.paramAttributes)
 		p.checkValueType(a.typ, a.at)
-		if !p.sees('%') {
-			p.paramAttributes(&a.paramAttributes)
-		}
 		a.value = p.value(a.typ)
 	}
 	p.need(')')

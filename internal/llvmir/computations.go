@@ -7,33 +7,31 @@ import (
 )
 
 func (p *parser) negate() operand {
-	p.skipKeyword()
+	p.next()
 	flags := p.flags(fastMath)
 	p.openOperands()
 	x := p.typedIf(irType.isFloat, "a float")
 	return operand{x.typ, p.g.Make(op.Fneg, x.typ.prim(), flags&fastMath, 0, x.value)}
 }
 
-// typedIf reads a type that passes a test, and a value.
-func (p *parser) typedIf(test func(irType) bool, want string) operand {
+// typeIf reads a type that passes a test.
+func (p *parser) typeIf(test func(irType) bool, want string) irType {
 	at := p.offset()
 	t := p.valueType()
 	if !test(t) {
 		p.wrongType(at, want, t)
 	}
+	return t
+}
+
+// typedIf reads a value after it too.
+func (p *parser) typedIf(test func(irType) bool, want string) operand {
+	t := p.typeIf(test, want)
 	return operand{t, p.value(t)}
 }
 
-// flags reads those that come next. Mostly an integer's type does, and no flag starts as that does.
-func (p *parser) flags(allowed prim.Flags) prim.Flags {
-	if p.sees('i') {
-		return 0
-	}
-	return p.someFlags(allowed)
-}
-
-func (p *parser) someFlags(allowed prim.Flags) (flags prim.Flags) {
-	for ; !p.sees('i') && p.peek() == tFlag; p.skipKeyword() {
+func (p *parser) flags(allowed prim.Flags) (flags prim.Flags) {
+	for ; p.peek() == tFlag; p.skipKeyword() {
 		flags |= prim.Flags(p.number)
 		if flags&^allowed != 0 {
 			p.fail(p.offset(), "this instruction cannot be '%s'", p.spelling())
@@ -64,35 +62,38 @@ func graphFlags(flags prim.Flags) prim.Flags {
 	return flags &^ sameSign
 }
 
-func (p *parser) binary(floats bool) operand {
-	code := op.Code(p.number)
+func (p *parser) binaryHead(h *head) {
+	h.code = op.Code(p.number)
 	p.skipKeyword()
-	flags := p.flags(allowedFlags(code))
+	h.flags = p.flags(allowedFlags(h.code))
 	p.openOperands()
-	at := p.offset()
-	t := p.valueType()
-	if floats && !t.isFloat() {
-		p.wrongType(at, "a float", t)
-	} else if !floats && !t.isInt() {
-		p.wrongType(at, "an integer", t)
+	if h.kind == tFloatBinary {
+		h.typ = p.typeIf(irType.isFloat, "a float")
+	} else {
+		h.typ = p.typeIf(irType.isInt, "an integer")
 	}
-	a := p.value(t)
+}
+
+func (p *parser) binary(h *head) operand {
+	code, flags, t := h.code, h.flags, h.typ
+	a := p.valueAndComma(t)
 	b := p.secondOperand(t)
 	if code == op.Fdiv && p.unit.options.Wave != nil {
 		return operand{t, p.divideOnWaves(flags, operand{t, a}, operand{t, b})}
 	}
 	if code == op.Fsub { // before fneg existed, negation was spelt so
 		if bits, ok := p.g.Uint(a); ok && bits == 1<<(t.prim().Width()-1) {
-			return operand{t, p.g.Make(op.Fneg, t.prim(), graphFlags(flags), 0, b)}
+			return operand{t, p.g.Make(op.Fneg, t.prim(), flags, 0, b)}
 		}
 	}
-	return operand{t, p.g.Make(code, t.prim(), graphFlags(flags), 0, a, b)}
+	return operand{t, p.g.Make(code, t.prim(), flags, 0, a, b)}
 }
 
 // floatPredicateShift is where a predicate's token has the operation on floats.
 const floatPredicateShift = 16
 
-func (p *parser) compare(floats bool) operand {
+func (p *parser) comparisonHead(h *head) {
+	floats := h.kind == tFcmp
 	allowed := sameSign
 	shift := 0
 	if floats {
@@ -100,41 +101,48 @@ func (p *parser) compare(floats bool) operand {
 		shift = floatPredicateShift
 	}
 	p.skipKeyword()
-	flags := p.flags(allowed)
+	h.flags = graphFlags(p.flags(allowed))
 	k := p.peek()
-	code := op.Code(p.number >> shift)
-	always := p.number
+	h.code = op.Code(p.number >> shift)
 	if floats && k == tBoolean {
-		code = op.Const
-	} else if k != tPredicate || code == op.Invalid {
+		h.code = op.Const
+		h.variant = p.number != 0
+	} else if k != tPredicate || h.code == op.Invalid {
 		p.expected("a comparison")
 	}
 	p.skipKeyword()
 	p.openOperands()
-	at := p.offset()
-	t := p.valueType()
-	if floats && !t.isFloat() {
-		p.wrongType(at, "a float", t)
-	} else if !floats && !t.prim().IsInt() {
-		p.wrongType(at, "an integer or a pointer", t)
+	if floats {
+		h.typ = p.typeIf(irType.isFloat, "a float")
+	} else {
+		h.typ = p.typeIf(func(t irType) bool { return t.prim().IsInt() }, "an integer or a pointer")
 	}
-	a := p.value(t)
-	b := p.secondOperand(t)
-	result := t.prim().Bool()
-	if code == op.Const {
-		return operand{irType(result), p.g.Bits(result, always)}
-	}
-	return operand{irType(result), p.g.Make(code, result, graphFlags(flags), 0, a, b)}
 }
 
-func (p *parser) cast(which kind) operand {
-	g := p.g
-	code := op.Code(p.number)
-	at := p.offset()
+func (p *parser) compare(h *head) operand {
+	a := p.valueAndComma(h.typ)
+	b := p.secondOperand(h.typ)
+	result := h.typ.prim().Bool()
+	switch {
+	case h.code != op.Const:
+		return operand{irType(result), p.g.Make(h.code, result, h.flags, 0, a, b)}
+	case h.variant:
+		return operand{irType(result), p.g.Bits(result, 1)}
+	}
+	return operand{irType(result), p.g.Bits(result, 0)}
+}
+
+func (p *parser) castHead(h *head) {
+	h.code = op.Code(p.number)
 	p.skipKeyword()
-	flags := p.flags(allowedFlags(code))
+	h.flags = p.flags(allowedFlags(h.code))
 	p.openOperands()
-	x := p.typed()
+	h.typ = p.valueType()
+}
+
+func (p *parser) cast(h *head, at int) operand {
+	g, which, code := p.g, h.kind, h.code
+	x := operand{h.typ, p.value(h.typ)}
 	if p.seesText("to ") {
 		p.skip(len("to "))
 	} else {
@@ -152,7 +160,7 @@ func (p *parser) cast(which kind) operand {
 	case which != tCast:
 		return operand{t, g.Resize(x.value, t.prim(), op.ZeroBits)}
 	}
-	return operand{t, g.Make(code, t.prim(), graphFlags(flags), 0, x.value)}
+	return operand{t, g.Make(code, t.prim(), h.flags, 0, x.value)}
 }
 
 func canCast(which kind, code op.Code, from, to irType) bool {
@@ -188,16 +196,20 @@ func canCast(which kind, code op.Code, from, to irType) bool {
 	return from.isInt() && to.isFloat()
 }
 
-func (p *parser) choose() operand {
-	g := p.g
+func (p *parser) selectHead(h *head) (typeAt int) {
 	p.skipKeyword()
-	flags := graphFlags(p.flags(fastMath))
+	h.flags = p.flags(fastMath)
 	p.openOperands()
-	at := p.offset()
-	condition := p.typed()
-	p.need(',')
-	a := p.typed()
-	p.need(',')
+	typeAt = p.offset()
+	h.typ = p.valueType()
+	return typeAt
+}
+
+func (p *parser) choose(h *head, at int) operand {
+	g, flags := p.g, h.flags
+	condition := operand{h.typ, p.valueAndComma(h.typ)}
+	a := operand{typ: p.valueType()}
+	a.value = p.valueAndComma(a.typ)
 	b := operand{a.typ, p.typedAs(a.typ)}
 	choosesLanes := a.typ.isVector() && condition.typ == irType(a.typ.prim().Bool())
 	if condition.typ != boolType && !choosesLanes {
@@ -258,7 +270,7 @@ func (p *parser) element() operand {
 
 func (p *parser) shuffleVector() operand {
 	g := p.g
-	p.skipKeyword()
+	p.next()
 	p.openOperands()
 	a := p.typedIf(irType.isVector, "a vector")
 	p.need(',')

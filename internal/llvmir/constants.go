@@ -43,18 +43,28 @@ func (p *parser) wrongType(at int, want string, found irType) {
 }
 
 // value reads a value of a type that checkValueType accepts.
-func (p *parser) value(t irType) dag.Value {
+func (p *parser) value(t irType) dag.Value { return p.readValue(t, false) }
+
+// valueAndComma reads the comma after it too.
+func (p *parser) valueAndComma(t irType) dag.Value { return p.readValue(t, true) }
+
+func (p *parser) readValue(t irType, comma bool) (v dag.Value) {
 	if !p.sees('%') {
-		return p.constant(t)
-	}
-	// Most are numbered, and defined in the same block.
-	if number, length := p.shortNumber(); number < len(p.numberedLocals) && p.inConstant == 0 {
-		if l := &p.numberedLocals[number]; l.typ == t && (l.block == p.block || l.block == entryBlock) {
-			p.skip(length)
-			return l.value
+		v = p.constant(t)
+	} else if number, n := leadingNumber(p.four(1)); p.isShort(n) && p.isAtHand(number, t) {
+		v = p.numberedLocals[number].value
+		if comma && uint16(p.four(1+n)) == ','|' '<<8 {
+			p.skip(n + len("%, "))
+			return v
 		}
+		p.skip(1 + n)
+	} else {
+		v = p.useLocal(t)
 	}
-	return p.useLocal(t)
+	if comma {
+		p.need(',')
+	}
+	return v
 }
 
 // onlyConstant reads a value where the IR allows no local, not even one that has folded to a constant.
@@ -65,12 +75,16 @@ func (p *parser) onlyConstant(t irType) dag.Value {
 	return p.value(t)
 }
 
-func (p *parser) constant(t irType) (v dag.Value) {
+func (p *parser) constant(t irType) dag.Value {
 	if t.isSmallInt() {
 		if bits, ok := p.takeInteger(); ok {
 			return p.g.Bits(t.prim(), bits)
 		}
 	}
+	return p.otherConstant(t)
+}
+
+func (p *parser) otherConstant(t irType) (v dag.Value) {
 	g, at := p.g, p.offset()
 	fits := true
 	switch p.peek() {
@@ -306,7 +320,10 @@ func (p *parser) startsExpression() bool {
 // the work: inside a constant they expect parentheses, and a type before each operand.
 func (p *parser) expression() operand {
 	p.inConstant++
-	x := p.instruction(p.peek())
+	var h head
+	at := p.offset()
+	p.readHead(&h)
+	x := p.instruction(&h, at)
 	p.need(')')
 	p.inConstant--
 	return x
@@ -319,11 +336,10 @@ func (p *parser) openOperands() {
 	}
 }
 
-// secondOperand reads a comma and a value of the first operand's type.
+// secondOperand reads a value of the first operand's type.
 func (p *parser) secondOperand(t irType) dag.Value {
-	p.need(',')
 	if p.inConstant > 0 {
-		p.expectType(t)
+		return p.typedAs(t)
 	}
 	return p.value(t)
 }

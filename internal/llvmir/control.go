@@ -34,6 +34,11 @@ func (p *parser) destination() dag.BlockID {
 	} else {
 		p.expect(tLabelType)
 	}
+	return p.successor()
+}
+
+// successor reads just the name.
+func (p *parser) successor() dag.BlockID {
 	at := p.offset()
 	b := p.blockNamed()
 	if b == entryBlock {
@@ -69,14 +74,20 @@ func (p *parser) edgeBlock(to dag.BlockID) dag.BlockID {
 	return edge
 }
 
-func (p *parser) br() {
+func (p *parser) branchHead(h *head) {
 	p.skipKeyword()
-	if p.sees('l') {
-		p.jump(p.destination())
+	h.variant = !p.accept(tLabelType)
+	if h.variant {
+		p.expectType(boolType)
+	}
+}
+
+func (p *parser) br(h *head) {
+	if !h.variant {
+		p.jump(p.successor())
 		return
 	}
-	condition := p.typedAs(boolType)
-	p.need(',')
+	condition := p.valueAndComma(boolType)
 	yes := p.destination()
 	p.need(',')
 	no := p.destination()

@@ -8,13 +8,12 @@ package llvmir
 
 import (
 	"encoding/binary"
-	"math"
 	"strings"
 )
 
 const (
 	// longestSkip bounds how far the parser skips or looks ahead at once.
-	longestSkip = 48
+	longestSkip = 56
 	// lastIndex is the furthest that the cursor rests in the window.
 	lastIndex = 255 - longestSkip
 )
@@ -55,20 +54,18 @@ func (l *lexer) skip(n int) {
 
 // settle moves on to a token. Most often a line's end comes first, with the indentation of an instruction.
 func (l *lexer) settle() {
-	blanks := 0
 	switch next := l.four(0); {
-	case next<<8 == pack3('\n', ' ', ' '):
-		blanks = 3
-	case uint16(next) == '\n'<<8|'\n':
-		blanks = 2
-	case byte(next) == ' ' || byte(next) == '\n':
-		blanks = 1
+	case l.index > lastIndex-3:
+		l.seek(l.offset())
+	case next<<8 == pack3('\n', ' ', ' ') && !isSpace[next>>24]:
+		l.index += 3
+	case uint16(next) == '\n'<<8|'\n' && !isSpace[byte(next>>16)]:
+		l.index += 2
+	case (byte(next) == ' ' || byte(next) == '\n') && !isSpace[byte(next>>8)]:
+		l.index++
+	default:
+		l.seek(l.offset())
 	}
-	if i := int(l.index) + blanks; i <= lastIndex && !isSpace[l.window[i]] {
-		l.index = uint8(i)
-		return
-	}
-	l.seek(l.offset())
 }
 
 // seek moves to the first token from an offset on.
@@ -159,22 +156,14 @@ func (l *lexer) passComma() bool {
 	return true
 }
 
-// shortNumber returns the number after a sigil and the length of both, if it has one to four digits. Otherwise the number is too large to index anything.
-func (l *lexer) shortNumber() (number, length int) {
-	digits := l.four(1)
-	n := digitCount(digits)
-	if n == 0 || isDigit(l.ahead(n+1)) {
-		return math.MaxInt, 0
-	}
-	return decimal(digits, n), n + 1
-}
+// isShort reports whether a sigil is followed by just n digits, as leadingNumber has counted them.
+func (l *lexer) isShort(n int) bool { return uint(n-1) < 3 || n == 4 && !isDigit(l.ahead(5)) }
 
 // takeInteger moves past one, if that comes next, and returns its low 64 bits.
 func (l *lexer) takeInteger() (number uint64, ok bool) {
-	digits := l.four(0)
-	if n := digitCount(digits); n > 0 && !wordChars[l.ahead(n)] {
+	if number, n := leadingNumber(l.four(0)); n > 0 && !wordChars[l.ahead(n)] {
 		l.skip(n)
-		return uint64(decimal(digits, n)), true
+		return uint64(number), true
 	}
 	return l.takeOtherInteger()
 }

@@ -86,10 +86,9 @@ func (l *lexer) missing(k kind) { l.expected("'" + k.spelling() + "'") }
 
 // count reads a number that is not negative.
 func (l *lexer) count() int64 {
-	digits := l.four(0)
-	if n := digitCount(digits); n > 0 && !wordChars[l.ahead(n)] {
+	if number, n := leadingNumber(l.four(0)); n > 0 && !wordChars[l.ahead(n)] {
 		l.skip(l.withSpace(n))
-		return int64(decimal(digits, n))
+		return int64(number)
 	}
 	if l.peek() == tWord && strings.HasPrefix(l.spelling(), "u0x") {
 		n, err := strconv.ParseUint(l.spelling()[len("u0x"):], 16, 63)

@@ -92,8 +92,8 @@ func (m *moduleParser) parameters(f *function) {
 		}
 		params = append(params, parameter{at: int32(m.offset())})
 		param := &params[len(params)-1]
-		param.typ = m.parameterType()
-		m.paramAttributes(&param.paramAttributes)
+		param.typ = m.parameterHead(&param.paramAttributes)
+		m.checkParameterType(param.typ, int(param.at))
 		if m.sees('%') {
 			param.nameAt = int32(m.offset())
 			m.scanName()

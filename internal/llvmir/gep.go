@@ -17,26 +17,25 @@ type addressSum struct {
 	lanes          int // 0 for a scalar result
 }
 
-// accessedType reads the start of a load or getelementptr: "T, ptr" or, from before 2015, just "T*".
-func (p *parser) accessedType() (accessed, pointer irType) {
+// accessedType reads the types of a load or getelementptr: "T, ptr" or, from before 2015, just "T*".
+func (p *parser) accessedType(h *head) {
 	at := p.offset()
 	first := p.parseType()
-	if p.takeComma() {
-		p.newSyntax = true
-		accessed = first
+	h.namesAccessed = p.takeComma()
+	if h.namesAccessed {
+		h.accessed = first
 		at = p.offset()
-		pointer = p.parseType()
+		h.typ = p.parseType()
 	} else {
-		accessed = p.pointee
-		pointer = first
-		if !first.isPointer() || accessed == voidType {
+		h.accessed = p.pointee
+		h.typ = first
+		if !first.isPointer() || h.accessed == voidType {
 			p.lacksMark(',')
 		}
 	}
-	if !pointer.isPointer() {
-		p.wrongType(at, "a pointer", pointer)
+	if !h.typ.isPointer() {
+		p.wrongType(at, "a pointer", h.typ)
 	}
-	return accessed, pointer
 }
 
 // skipAddressFlags moves past the promises of a getelementptr.
@@ -56,17 +55,22 @@ func (p *parser) skipAddressFlags() {
 	}
 }
 
-func (p *parser) getElementPtr() operand {
-	g := p.g
+func (p *parser) addressHead(h *head) (typeAt int) {
 	p.skipKeyword()
 	p.skipAddressFlags()
 	p.openOperands()
-	at := p.offset()
-	t, pointer := p.accessedType()
-	sum := addressSum{word: pointer.prim().Elem()}
-	if sum.word.Width() > 64 {
-		p.unsupported(at, "getelementptr on a pointer of more than 64 bits")
+	typeAt = p.offset()
+	p.accessedType(h)
+	if h.typ.prim().Width() > 64 {
+		p.unsupported(typeAt, "getelementptr on a pointer of more than 64 bits")
 	}
+	return typeAt
+}
+
+func (p *parser) getElementPtr(h *head, at int) operand {
+	g, t, pointer := p.g, h.accessed, h.typ
+	p.newSyntax = p.newSyntax || h.namesAccessed
+	sum := addressSum{word: pointer.prim().Elem()}
 	base := p.value(pointer)
 	if pointer.isVector() {
 		sum.vector = base

@@ -15,8 +15,8 @@ type groupUse struct {
 
 // takeGroup reads the number of a group, which the caller has seen to come.
 func (l *lexer) takeGroup() uint64 {
-	if number, length := l.shortNumber(); length > 0 {
-		l.skip(length)
+	if number, n := leadingNumber(l.four(1)); l.isShort(n) {
+		l.skip(1 + n)
 		return uint64(number)
 	}
 	l.peek()

@@ -91,6 +91,7 @@ func (p *parser) invoke() operand {
 	g := p.g
 	p.startExceptional()
 	p.site = callSite{}
+	p.site.typeAt = p.readCallHead(&p.site.callHead)
 	x := p.callOperands(&p.site)
 	p.expect(tTo)
 	at := p.offset()

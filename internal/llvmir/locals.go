@@ -51,8 +51,8 @@ func (p *parser) local(id localID) *local {
 
 // takeLocal reads the name of a local, which the caller has seen to start.
 func (p *parser) takeLocal() localID {
-	if number, length := p.shortNumber(); number < len(p.numberedLocals) {
-		p.skip(length)
+	if number, n := leadingNumber(p.four(1)); p.isShort(n) && number < len(p.numberedLocals) {
+		p.skip(p.withSpace(1 + n))
 		return localID(number)
 	}
 	p.scanName()
@@ -91,6 +91,15 @@ func (p *parser) namedLocal(n name) localID {
 	return id
 }
 
+// isAtHand reports whether a numbered local has the type t, and needs no more checks to be used here.
+func (p *parser) isAtHand(number int, t irType) bool {
+	if uint(number) >= uint(len(p.numberedLocals)) {
+		return false
+	}
+	l := &p.numberedLocals[number]
+	return l.typ == t && uint(l.block) < uint(len(p.blocks)) && p.blocks[l.block].usedIn == p.block && p.inConstant == 0
+}
+
 // useLocal reads the name of a value of type t.
 func (p *parser) useLocal(t irType) dag.Value {
 	at := p.offset()
@@ -103,7 +112,6 @@ func (p *parser) useLocal(t irType) dag.Value {
 		p.useEarly(l, t, at)
 	}
 	switch {
-	case l.block == p.block || l.block == entryBlock:
 	case !l.isDefined():
 		if l.value == noPlaceholder {
 			l.value = p.fill(t, p.g.Placeholder)
@@ -163,8 +171,8 @@ func (p *parser) isNext(number int) bool {
 
 // result reads "%name =".
 func (p *parser) result() localID {
-	if number, length := p.shortNumber(); p.four(length)<<8 == pack3(' ', '=', ' ') && p.isNext(number) {
-		p.skip(length + len(" = "))
+	if number, n := leadingNumber(p.four(1)); n > 0 && p.four(1+n)<<8 == pack3(' ', '=', ' ') && p.isNext(number) {
+		p.skip(n + len("% = "))
 		return localID(number)
 	}
 	id := p.definition()
@@ -233,10 +241,9 @@ func (p *parser) blockNamed() dag.BlockID {
 
 // label reads that of a block, if it has one.
 func (p *parser) label() localID {
-	digits := p.four(0)
-	if n := digitCount(digits); n > 0 && p.ahead(n) == ':' && p.isNext(decimal(digits, n)) {
+	if number, n := leadingNumber(p.four(0)); n > 0 && p.ahead(n) == ':' && p.isNext(number) {
 		p.skipLabel(n + 1)
-		return localID(decimal(digits, n))
+		return localID(number)
 	}
 	if p.peek() != tLabel {
 		return p.unnamedLocal()
@@ -261,6 +268,8 @@ func (p *parser) defineBlock(entry bool) {
 		p.block = p.newBlock()
 	}
 	*l = local{labelType, dag.Value(p.block), p.block}
+	p.blocks[p.block].usedIn = p.block
+	p.blocks[entryBlock].usedIn = p.block
 	if text != "" {
 		p.g.Blocks[p.block].Name = text
 	}

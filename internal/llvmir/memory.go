@@ -13,6 +13,10 @@ import (
 
 // address reads a pointer with its type.
 func (p *parser) address() operand {
+	if p.seesText("ptr %") {
+		p.skip(len("ptr "))
+		return operand{p.pointer, p.value(p.pointer)}
+	}
 	at := p.offset()
 	t := p.parseType()
 	if !t.isScalarPointer() {
@@ -47,19 +51,29 @@ func (p *parser) access(t irType, address operand, at int) dag.Access {
 	return dag.NewAccess(t.prim(), align).WithSpace(address.typ.space())
 }
 
-func (p *parser) load() operand {
-	g := p.g
+// accessHead reads the keywords of a load or a store.
+func (p *parser) accessHead(h *head) {
 	p.skipKeyword()
-	atomic := p.sees('a') && p.accept(tAtomic)
-	properties := p.volatile()
-	at := p.offset()
-	t, pointer := p.accessedType()
-	p.checkValueType(t, at)
-	if pointer.isVector() {
-		p.wrongType(at, "a pointer", pointer)
+	h.variant = p.sees('a') && p.accept(tAtomic)
+	h.access = p.volatile()
+}
+
+func (p *parser) loadHead(h *head) (typeAt int) {
+	p.accessHead(h)
+	typeAt = p.offset()
+	p.accessedType(h)
+	p.checkValueType(h.accessed, typeAt)
+	if h.typ.isVector() {
+		p.wrongType(typeAt, "a pointer", h.typ)
 	}
-	address := operand{pointer, p.value(pointer)}
-	if atomic {
+	return typeAt
+}
+
+func (p *parser) load(h *head, at int) operand {
+	g, t, properties := p.g, h.accessed, h.access
+	p.newSyntax = p.newSyntax || h.namesAccessed
+	address := operand{h.typ, p.value(h.typ)}
+	if h.variant {
 		properties |= p.accessScope()
 		ordering := p.ordering(memorder.Release)
 		a := p.atomicAccess(t, address, at) | properties
@@ -86,25 +100,28 @@ func (p *parser) load() operand {
 	})}
 }
 
-func (p *parser) store() {
-	g := p.g
-	p.skipKeyword()
-	atomic := p.sees('a') && p.accept(tAtomic)
-	properties := p.volatile()
-	at := p.offset()
-	x := operand{typ: p.parseType()}
+func (p *parser) storeHead(h *head) (typeAt int) {
+	p.accessHead(h)
+	typeAt = p.offset()
+	h.typ = p.parseType()
+	return typeAt
+}
+
+func (p *parser) store(h *head, at int) {
+	g, properties := p.g, h.access
+	x := operand{typ: h.typ}
 	// Zeroing a large aggregate needs no value for each of its leaves.
 	const manyLeaves = 16
 	clears := x.typ.isComposite() && p.peek() == tZero && p.laidOut(x.typ, at).leaves > manyLeaves
 	if clears {
 		p.next()
+		p.need(',')
 	} else {
 		p.checkValueType(x.typ, at)
-		x.value = p.value(x.typ)
+		x.value = p.valueAndComma(x.typ)
 	}
-	p.need(',')
 	address := p.address()
-	if atomic {
+	if h.variant {
 		properties |= p.accessScope()
 		ordering := p.ordering(memorder.Acquire)
 		a := p.atomicAccess(x.typ, address, at) | properties

@@ -103,3 +103,6 @@ func (t *nameTable) place(s nameSlot) {
 		}
 	}
 }
+
+// roomy makes room for another element. It starts with 64, as every size that a list goes through costs memory.
+func roomy[T any](list []T) []T { return grow.Room(list, max(1, 64-len(list))) }

@@ -37,21 +37,35 @@ func (p *parser) parseType() irType {
 	default:
 		return p.anyType()
 	}
-	after := p.ahead(length)
-	if after == ' ' && !startsSuffix[p.ahead(length+1)] {
-		length++
-	} else if !closesType[after] {
+	switch after := p.ahead(length); {
+	case after == ' ':
+		p.skip(length + 1)
+	case wordChars[after]:
 		return p.anyType()
+	default:
+		p.skip(length)
 	}
-	p.skip(length)
+	if startsSuffix[p.ahead(0)] {
+		return p.afterType(t, t == p.pointer)
+	}
 	return t
 }
 
-var (
-	// startsSuffix holds the bytes that may lead to more of a type after a space.
-	startsSuffix = [256]bool{'*': true, '(': true, 'a': true, ' ': true, '\t': true, '\r': true, '\n': true, ';': true, '/': true}
-	closesType   = [256]bool{',': true, ')': true, ']': true, '}': true, '>': true}
-)
+var startsSuffix = [256]bool{'*': true, '(': true, 'a': true}
+
+// afterType reads what may follow the first word of a type, or the rest of it.
+func (p *parser) afterType(t irType, isPtr bool) irType {
+	if isPtr && p.seesAddressSpace() {
+		t = p.layout.pointer(p.addressSpace())
+	}
+	if isPtr && p.sees('*') {
+		p.fail(p.offset(), "ptr* is no type; write ptr")
+	}
+	if p.sees('*') || p.sees('(') || p.seesAddressSpace() {
+		return p.typeSuffixes(t)
+	}
+	return t
+}
 
 func (p *parser) anyType() irType {
 	var t irType
@@ -70,20 +84,14 @@ func (p *parser) anyType() irType {
 		t = p.pointer
 		p.pointee = voidType
 		p.next()
-		if p.seesAddressSpace() {
-			t = p.layout.pointer(p.addressSpace())
-		}
-		if p.sees('*') {
-			p.fail(p.offset(), "ptr* is no type; write ptr")
-		}
 	case tPlainType:
 		t = irType(p.number)
 		p.skipKeyword()
 	default:
 		t = p.compoundType(k)
 	}
-	if p.sees('*') || p.sees('(') || p.seesAddressSpace() {
-		return p.typeSuffixes(t)
+	if startsSuffix[p.ahead(0)] {
+		return p.afterType(t, k == tPtr)
 	}
 	return t
 }
@@ -294,7 +302,9 @@ func (p *parser) functionType(result irType) irType {
 		if variadic {
 			break
 		}
-		t := p.parameterType()
+		at := p.offset()
+		t := p.parseType()
+		p.checkParameterType(t, at)
 		p.typeStack = append(p.typeStack, t)
 	}
 	p.need(')')
@@ -304,13 +314,10 @@ func (p *parser) functionType(result irType) irType {
 	return t
 }
 
-func (p *parser) parameterType() irType {
-	at := p.offset()
-	t := p.parseType()
+func (p *parser) checkParameterType(t irType, at int) {
 	if t == voidType || p.types.is(t, functionForm) {
 		p.fail(at, "a parameter cannot have the type %s", p.types.spell(t))
 	}
-	return t
 }
 
 // valueType reads the type of a value that the graph can hold.

@@ -35,20 +35,21 @@ type incoming struct {
 // computed is the local of a constant expression that needs nodes. It is read again, into its block.
 const computed = unnamed - 1
 
-func (p *parser) phi() operand {
-	g := p.g
-	if !p.inPhis {
-		p.fail(p.offset(), "a phi must come before the other instructions of its block")
-	}
-	at := p.offset()
+func (p *parser) phiHead(h *head) {
 	p.skipKeyword()
-	if !p.sees('p') {
-		p.flags(fastMath)
+	p.flags(fastMath)
+	h.typ = p.valueType()
+	h.variant = p.take('[')
+}
+
+func (p *parser) phi(h *head, at int) operand {
+	g, t := p.g, h.typ
+	if !p.inPhis {
+		p.fail(at, "a phi must come before the other instructions of its block")
 	}
-	t := p.valueType()
 	x := operand{t, p.assemble(t, func(_ int, l leaf) dag.Value { return g.Make(op.Phi, l.typ.prim(), 0, 0) })}
 	first := len(p.incoming)
-	for more := p.take('['); more; more = p.nextEntry() {
+	for more := h.variant; more; more = p.nextEntry() {
 		in := incoming{at: int32(p.offset()), local: unnamed}
 		if p.sees('%') {
 			in.local = p.takeLocal()

@@ -93,7 +93,7 @@ type parser struct {
 	g       *dag.Graph
 
 	length     int // of the body or module
-	expanded   int // see checkGrowth
+	allowance  int // see checkGrowth
 	depth      int
 	inConstant int
 	layingOut  []irType
@@ -102,7 +102,9 @@ type parser struct {
 	parts      []dag.Value // the leaves of aggregate values
 	leafList   []leaf
 
-	passingKeywords [256]bool // by the serial number of an attribute; see noteKeyword
+	parameterPhrases phraseTable
+	parameterHeads   []parameterHead
+	passingKeywords  [256]bool // by the serial number of an attribute; see noteKeyword
 
 	body
 }
@@ -163,7 +165,7 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 		Executable: options.Executable || options.Static, Symbols: make([]module.Symbol, 1)}
 	u := &Unit{Module: mod, src: view(src), options: options, layout: naturalLayout(options),
 		globals: make([]*global, 1), labels: map[labelKey]module.SymbolID{}}
-	m := &moduleParser{module: mod, comdats: map[string]bool{}, parser: parser{unit: u, length: len(src),
+	m := &moduleParser{module: mod, comdats: map[string]bool{}, parser: parser{unit: u, length: len(src), allowance: maxExpansion + len(src),
 		layout: &u.layout, types: newTypeTable(), pointer: pointerType(options.Pointer, 0), g: dag.New(op.Table(nil))}}
 	switch {
 	case len(src) > MaxSource:

@@ -58,16 +58,13 @@ func within(x, low, high uint64) uint64 {
 // leading counts the bytes before the first that is not zero, up to seven.
 func leading(x uint64) int { return bits.TrailingZeros64(x|1<<63) >> 3 }
 
-// digitCount counts the digits with which four bytes start.
-func digitCount(x uint32) int {
-	return bits.TrailingZeros32(((x-0x30303030)|(x+0x46464646))&0x80808080) >> 3
-}
-
-// decimal returns the value of the first n bytes, which are one to four digits. It joins them in pairs, twice.
-func decimal(x uint32, n int) int {
-	x = x << (-(8 * n) & 31) & 0x0F0F0F0F
+// leadingNumber returns the value and the count of the digits with which four bytes start. It joins them in pairs, twice.
+// Without digits the value means nothing.
+func leadingNumber(x uint32) (number, digits int) {
+	width := bits.TrailingZeros32(((x-0x30303030)|(x+0x46464646))&0x80808080) &^ 7
+	x = x << (-width & 31) & 0x0F0F0F0F
 	x = x * (10<<8 + 1) >> 8 & 0x00FF00FF
-	return int(x * (100<<16 + 1) >> 16)
+	return int(x * (100<<16 + 1) >> 16), width >> 3
 }
 
 func pastDigits(src string, i int) (end int, number uint64) {
