@@ -151,6 +151,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 		p.types = u.types.clone()
 		p.pointer = u.layout.pointer(0)
 		clear(p.passingKeywords[:])
+		clear(p.passingAttributes[:])
 		p.headPhrases.clear()
 		p.parameterPhrases.clear()
 	}
@@ -171,6 +172,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	const bytesPerLocal, bytesPerBlock, longest = 48, 200, 32 << 20
 	length := min(p.length, longest)
 	g.Blocks = grow.Room(g.Blocks, length/bytesPerBlock)
+	p.blocks = grow.Room(p.blocks[:0], length/bytesPerBlock)
 	p.numberedLocals = grow.Room(p.numberedLocals[:0], length/bytesPerLocal)
 	p.namedLocals = p.namedLocals[:0]
 	p.open(u.src, p.function.bodyStart)
@@ -184,7 +186,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	p.typeStack = p.typeStack[:0]
 	p.valueStack = p.valueStack[:0]
 	p.parts = p.parts[:0]
-	p.blocks = append(p.blocks[:0], blockState{})
+	p.blocks = append(p.blocks, blockState{})
 	p.uses = p.uses[:0]
 	p.phis = p.phis[:0]
 	p.incoming = p.incoming[:0]
@@ -240,7 +242,7 @@ func (p *parser) basicBlock(entry bool) {
 		at, target := p.offset(), unnamed
 		if p.sees('%') {
 			target = p.result()
-		} else if p.sees('#') && p.peek() == tRecord {
+		} else if p.sees('#') && !isDigit(p.ahead(1)) {
 			p.debugRecord()
 			continue
 		}
@@ -282,9 +284,13 @@ func (p *parser) noteSource(x operand, at int, first dag.Value) {
 }
 
 func (p *parser) debugRecord() {
-	name := p.src[p.from:p.to]
-	p.next()
-	p.noteMarker(name, false)
+	if p.seesText("#dbg_value(") { // most are, and they say nothing that is used
+		p.skip(len("#dbg_value"))
+	} else {
+		name := p.spelling()[len("#"):]
+		p.next()
+		p.noteMarker(name, false)
+	}
 	p.skipBrackets()
 }
 

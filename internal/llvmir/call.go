@@ -184,7 +184,7 @@ func (p *parser) callAttributes(c *callSite) {
 	for {
 		var a *functionAttributes
 		if p.seesGroup() {
-			a = p.unit.group(p.takeGroup())
+			a = p.unit.group(p.takeNumbered())
 		} else if a = p.inlineAttribute(); a == nil {
 			break
 		}

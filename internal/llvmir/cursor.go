@@ -68,6 +68,15 @@ func (l *lexer) settle() {
 	}
 }
 
+// skipTo is seek to an offset ahead, at which a token ends.
+func (l *lexer) skipTo(end int) {
+	if n := end - l.offset(); n < 32 {
+		l.skip(l.withSpace(n))
+	} else {
+		l.seek(end)
+	}
+}
+
 // seek moves to the first token from an offset on.
 func (l *lexer) seek(at int) {
 	if isSpace[l.byteAt(at)] {
@@ -202,4 +211,27 @@ func (l *lexer) skipLabel(length int) {
 		length = end - at
 	}
 	l.seek(at + length)
+}
+
+// seesNode reports whether the number of a metadata node comes next.
+func (l *lexer) seesNode() bool { return l.sees('!') && isDigit(l.ahead(1)) }
+
+// takeNumbered reads a sigil and the number after it, which the caller has seen to come.
+func (l *lexer) takeNumbered() uint64 {
+	number, n := leadingLongNumber(l.eight(1))
+	if n == 7 {
+		end, long := pastDigits(l.src, l.offset()+1)
+		l.seek(end)
+		return long
+	}
+	l.skip(l.withSpace(1 + n))
+	return number
+}
+
+// quotedText reads a string, which the caller has seen to start, and decodes its escapes.
+func (l *lexer) quotedText() string {
+	start := l.offset()
+	end := l.closingQuote(start)
+	l.skipTo(end + 1)
+	return unescape(l.src[start+1 : end])
 }

@@ -1,6 +1,7 @@
 package llvmir
 
-// The nodes of debug information are read once the module's flags have said that it has any.
+// Debug information counts once the module's flags have said that it has any. Its nodes are most of the text,
+// so they are read as they come if a definition has had a !dbg. Faults wait: a node that has one is read again.
 // A body then adds the location of each instruction, and the addresses of its variables.
 
 import (
@@ -9,12 +10,89 @@ import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	di "github.com/tdgen/tdgen/internal/core/debuginfo"
 	"github.com/tdgen/tdgen/internal/core/module"
+	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
 // attachedNode is the !dbg of a definition.
 type attachedNode struct {
 	symbol module.SymbolID
 	at     int
+}
+
+// startNodes returns the reader of the module's nodes, which will be about so many.
+func (m *moduleParser) startNodes(count int) *nodeReader {
+	if m.nodes == nil {
+		m.nodes = &nodeReader{unit: m.unit, into: di.New(count)}
+		m.nodes.open(m.src, m.offset())
+	}
+	return m.nodes
+}
+
+// readNodesEarly reads the definitions of numbered nodes that come next. At one that is at all unusual it gives up for good.
+func (m *moduleParser) readNodesEarly() {
+	const bytesPerNode, most = 80, 1 << 20
+	count := min((len(m.src)-m.offset())/bytesPerNode, most)
+	r, table := m.startNodes(count), &m.unit.nodes
+	table.offsets = grow.Room(table.offsets, count)
+	table.ids.dense = grow.Room(table.ids.dense, count)
+	r.isEarly = true
+	r.seek(m.offset())
+	done := m.offset()
+	defer func() { m.seek(done) }()
+	var ignored error
+	defer catch(&ignored)
+	m.readsNodesLate = true
+	for r.seesNode() {
+		number := r.takeNumbered()
+		r.need('=')
+		if r.sees('m') { // as in "metadata"
+			return
+		}
+		id := table.add(number, r.offset())
+		if id == 0 {
+			return
+		}
+		r.define(id)
+		done = r.offset()
+	}
+	m.readsNodesLate = false
+}
+
+func (r *nodeReader) define(id di.ID) {
+	r.fields = r.fields[:0]
+	r.depth = 0
+	n := r.node()
+	r.into.Define(id, n, r.fields)
+}
+
+// finishNodes reads those that are left, and resolves forward references.
+func (m *moduleParser) finishNodes() *nodeReader {
+	table := &m.unit.nodes
+	r := m.startNodes(len(table.offsets) + len(table.offsets)/2)
+	r.isEarly = false
+	for i := range table.offsets {
+		id := di.ID(i + 1)
+		if int(id) >= len(r.into.Nodes) || r.into.Nodes[id].Pos == 0 {
+			r.seek(int(table.offsets[i]))
+			r.define(id)
+		}
+		fields := r.into.Fields(id)
+		for j := range fields {
+			if f := &fields[j]; f.Form == forward {
+				f.Form, f.Value = di.Reference, uint64(table.find(f.Value))
+				if f.Value == 0 { // this fails, at the reference
+					r.seek(int(r.into.Nodes[id].Pos - 1))
+					r.define(id)
+				}
+			}
+		}
+	}
+	for _, reference := range r.dropped {
+		if table.find(reference.number) == 0 {
+			r.undefinedNode(reference.at)
+		}
+	}
+	return r
 }
 
 // readDebugInfo ignores that of another version, as llc does.
@@ -25,16 +103,10 @@ func (m *moduleParser) readDebugInfo() {
 	if !u.options.Debug || units < 0 || !slices.ContainsFunc(u.flags, isVersion) {
 		return
 	}
-	info := di.New(len(u.nodes.offsets))
-	r := nodeReader{lexer: lexer{src: u.src}, unit: u, into: info}
-	for i, offset := range u.nodes.offsets {
-		r.at = int(offset)
-		r.fields = r.fields[:0]
-		n := r.node()
-		info.Define(di.ID(i+1), n, r.fields)
-	}
+	r := m.finishNodes()
+	info := r.into
 	nodeAt := func(at int) di.ID {
-		r.at = at
+		r.seek(at)
 		return r.value().Node()
 	}
 	for _, element := range info.Fields(nodeAt(m.namedLists[units].node)) {
@@ -74,7 +146,7 @@ func (m *moduleParser) readDebugInfo() {
 // bodyDebug is the debug information of the body at hand.
 type bodyDebug struct {
 	info     *di.Info // nil unless the function has a subprogram
-	reader   nodeReader
+	reader   *nodeReader
 	location di.Location // of the instruction that is being read
 	markers  []addressMarker
 }
@@ -91,19 +163,23 @@ func (d *bodyDebug) reset(u *Unit, f *module.Function) {
 	d.markers = d.markers[:0]
 	if f.Subprogram != 0 {
 		d.info = u.Module.Debug
-		d.reader = nodeReader{lexer: lexer{src: u.src}, unit: u, fields: d.reader.fields}
+		if d.reader == nil {
+			d.reader = &nodeReader{}
+		}
+		d.reader.unit = u
+		d.reader.depth = 0
+		d.reader.open(u.src, len(u.src))
 		d.location = di.Location{}
 	}
 }
 
 // operand reads a node of some kind, or a reference to one. Its fields last until the next call.
 func (d *bodyDebug) operand(kind di.Kind, noun string) []di.Field {
-	r := &d.reader
-	r.peek()
-	start := r.at
+	r := d.reader
+	start := r.offset()
 	r.hasDropped = false
-	if r.atReference() {
-		if id := r.reference(); d.info.Kind(id) == kind {
+	if r.seesNode() {
+		if id := r.reference().Node(); d.info.Kind(id) == kind {
 			return d.info.Fields(id)
 		}
 	} else if r.fields = r.fields[:0]; r.node().Kind == kind {
@@ -125,10 +201,18 @@ func (d *bodyDebug) readLocation() di.Location {
 
 // noteLocation takes the metadata at an offset for the !dbg of the instruction.
 func (p *parser) noteLocation(at int) {
-	if d := &p.debug; d.info != nil {
-		d.reader.at = at
-		d.location = d.readLocation()
+	d := &p.debug
+	if d.info == nil {
+		return
 	}
+	if end, number := pastDigits(p.src, at+1); end > at+1 { // which spares the reader's window a move
+		if id := p.unit.nodes.find(number); d.info.Kind(id) == di.LocationNode {
+			d.location = di.LocationOf(d.info.Fields(id))
+			return
+		}
+	}
+	d.reader.seek(at)
+	d.location = d.readLocation()
 }
 
 // locate follows the instruction that starts at an offset.
@@ -139,7 +223,7 @@ func (p *parser) locate(at int) {
 
 // noteMarker comes at the opening bracket of a record or of a call. The address may be defined later.
 func (p *parser) noteMarker(name string, isCall bool) {
-	if d := &p.debug; d.info != nil && p.peek() == tOpenParen {
+	if d := &p.debug; d.info != nil && p.sees('(') {
 		switch name {
 		case "dbg_declare", "dbg.declare", "dbg.addr":
 			d.markers = append(d.markers, addressMarker{at: p.offset() + 1, isCall: isCall})
@@ -155,8 +239,8 @@ func (p *parser) noteMarker(name string, isCall bool) {
 //	assign(value, variable, fragment, id, address, expression, location)
 func (p *parser) readMarker(m addressMarker) {
 	d := &p.debug
-	r := &d.reader
-	r.at = m.at
+	r := d.reader
+	r.seek(m.at)
 	next := func() {
 		r.need(',')
 		if m.isCall && r.takeWord() != "metadata" {
@@ -166,9 +250,11 @@ func (p *parser) readMarker(m addressMarker) {
 	v := module.StackVariable{Pos: module.Pos(m.at)}
 	address := p.markedValue()
 	next()
-	r.peek()
-	at := r.at
-	v.Node = r.reference()
+	at := r.offset()
+	if !r.seesNode() {
+		r.lacks("the number of a node")
+	}
+	v.Node = r.reference().Node()
 	if d.info.Kind(v.Node) != di.Local {
 		r.fail(at, "expected a local variable")
 	}
@@ -203,13 +289,13 @@ func (p *parser) readMarker(m addressMarker) {
 
 // markedValue reads an operand of a marker, and returns its value if it is a local pointer. It builds no node.
 func (p *parser) markedValue() dag.Value {
-	r := &p.debug.reader
-	start := r.at
+	r := p.debug.reader
+	start := r.offset()
 	r.skipValue()
 	// The value is the last token.
 	last := 0
-	for r.open(r.src, start); r.offset() < r.at && !r.sees('!'); r.next() {
-		last = r.offset()
+	for p.seek(start); p.offset() < r.offset() && !p.sees('!'); p.next() {
+		last = p.offset()
 	}
 	if r.src[last] != '%' {
 		return 0

@@ -13,98 +13,98 @@ import (
 	di "github.com/tdgen/tdgen/internal/core/debuginfo"
 )
 
-// nodeReader reads metadata byte by byte. Its lexer serves for spaces, strings and faults.
+// nodeReader reads metadata by its bytes, and never asks for a token.
 type nodeReader struct {
 	lexer
-	at   int
 	unit *Unit
 	// into receives texts and nested nodes. In a body it is nil: they are dropped, and hasDropped is set.
 	into       *di.Info
 	hasDropped bool
 	fields     []di.Field // of the nodes that are being read
 	depth      int
-}
-
-// peek returns the next byte that is no space, or zero at the end.
-func (r *nodeReader) peek() byte {
-	for uint(r.at) < uint(len(r.src)) {
-		c := r.src[r.at]
-		if !isSpace[c] {
-			return c
-		}
-		r.at = r.pastSpaces(r.at)
-	}
-	return 0
-}
-
-func (r *nodeReader) take(c byte) bool {
-	if r.peek() != c {
-		return false
-	}
-	r.at++
-	return true
+	// isEarly is set while nodes may yet be defined. A reference to such a one has the form forward.
+	isEarly bool
+	dropped []droppedReference
+	names   fieldNames
 }
 
 func (r *nodeReader) need(c byte) {
-	if !r.take(c) {
+	if !r.sees(c) {
 		r.lacks("'" + string(c) + "'")
 	}
+	r.skip(r.withSpace(1))
 }
 
-func (r *nodeReader) lacks(what string) { r.fail(r.at, "expected %s in the metadata", what) }
+func (r *nodeReader) lacks(what string) { r.fail(r.offset(), "expected %s in the metadata", what) }
 
 func (r *nodeReader) takeWord() string {
-	r.peek()
-	start := r.at
-	r.at = pastName(r.src, start)
-	return r.src[start:r.at]
+	start := r.offset()
+	end := pastName(r.src, start)
+	r.skipTo(end)
+	return r.src[start:end]
 }
 
-// atReference reports whether a number after "!" comes next.
-func (r *nodeReader) atReference() bool { return r.peek() == '!' && isDigit(r.byteAt(r.at+1)) }
+// forward is the form of a field that holds the number of a node, rather than its ID.
+const forward di.Form = math.MaxUint8
 
-func (r *nodeReader) reference() di.ID {
-	if !r.atReference() {
-		r.lacks("the number of a node")
+// reference reads one that the caller has seen to come.
+func (r *nodeReader) reference() di.Field {
+	at := r.offset()
+	number := r.takeNumbered()
+	if id := r.unit.nodes.find(number); id != 0 {
+		return di.Field{Form: di.Reference, Value: uint64(id)}
 	}
-	end, number := pastDigits(r.src, r.at+1)
-	id := r.unit.nodes.find(number)
-	if id == 0 {
-		r.fail(r.at, "the metadata '%.40s' is not defined", r.src[r.at:end])
+	if !r.isEarly {
+		r.undefinedNode(at)
 	}
-	r.at = end
-	return id
+	return di.Field{Form: forward, Value: number}
+}
+
+func (r *nodeReader) undefinedNode(at int) {
+	r.fail(at, "the metadata '%.40s' is not defined", r.spellingAt(at))
 }
 
 // node reads a tuple or a specialized node, and appends its fields to r.fields.
 func (r *nodeReader) node() (n di.Node) {
-	if r.peek() == 'd' && r.takeWord() != "distinct" {
+	if r.seesText("distinct ") {
+		r.skip(len("distinct "))
+	} else if r.sees('d') && r.takeWord() != "distinct" {
 		r.lacks("a node")
 	}
-	r.need('!')
-	start := r.at - 1
+	start := r.offset()
+	if !r.sees('!') || r.seesNode() {
+		r.lacks("a node")
+	}
+	r.skip(1)
 	n.Pos = uint32(start + 1)
 	r.depth++
 	if r.depth > maxNesting {
 		r.unsupported(start, "metadata that is nested so deeply")
 	}
-	switch r.peek() {
-	case '"':
+	switch {
+	case r.seesText("DILocation("): // most are
+		r.skip(len("DILocation("))
+		n.Kind = di.LocationNode
+		r.namedFields(&n)
+	case r.sees('"'):
 		r.quotedText()
-	case '{':
-		r.at++
+	case r.sees('{'):
+		r.skip(1)
 		n.Kind = di.Tuple
 		r.operands('}')
 	default:
 		n.Kind, n.Tag = nodeNamed(r.takeWord())
-		r.need('(')
+		if !r.sees('(') {
+			r.lacks("'('")
+		}
 		switch n.Kind {
 		case di.Other:
-			r.open(r.src, r.at-1)
-			r.at = r.pastBrackets()
+			r.skipBrackets()
 		case di.Expression:
+			r.skip(1)
 			r.operands(')')
 		default:
+			r.skip(1)
 			r.namedFields(&n)
 		}
 	}
@@ -116,7 +116,7 @@ func (r *nodeReader) node() (n di.Node) {
 }
 
 func (r *nodeReader) operands(closer byte) {
-	for more := r.peek() != closer; more; more = r.take(',') {
+	for more := !r.sees(closer); more; more = r.take(',') {
 		operand := r.value()
 		r.fields = append(r.fields, operand)
 	}
@@ -124,45 +124,95 @@ func (r *nodeReader) operands(closer byte) {
 }
 
 func (r *nodeReader) namedFields(n *di.Node) {
-	keys := debugKeys()
-	for more := r.peek() != ')'; more; more = r.take(',') {
-		name := r.takeWord()
-		if name == "" {
-			r.lacks("the name of a field")
+	for more := !r.sees(')'); more; {
+		var key di.Key
+		first, second := r.eight(0), r.eight(8)
+		if name := &r.names[fieldHash(first)]; name.starts(first, second) {
+			key = name.key
+			r.skip(int(name.length))
+		} else {
+			key = r.fieldName()
 		}
-		r.need(':')
-		r.peek()
-		at := r.at
-		field := r.value()
-		field.Key = keys[name]
-		switch {
-		case name == "tag" && (field.Number() == 0 || field.Number() > math.MaxUint16):
-			r.unsupported(at, "the tag '"+r.src[at:min(pastName(r.src, at), at+80)]+"'")
-		case name == "tag":
-			n.Tag = dwarf.Tag(field.Value)
-		case field.Key != di.NoKey && field.Form != di.Null:
+		if key == tagKey {
+			n.Tag = r.tag()
+		} else if key == di.NoKey {
+			r.dropValue()
+		} else if field := r.value(); field.Form != di.Null {
+			field.Key = key
 			r.fields = append(r.fields, field)
+		}
+		if more = r.sees(','); more {
+			r.skip(r.withSpace(1))
 		}
 	}
 	r.need(')')
 }
 
+// dropValue reads one that does not matter. A node that it names must still be defined.
+func (r *nodeReader) dropValue() {
+	at := r.offset()
+	if field := r.value(); field.Form == forward {
+		r.dropped = append(roomy(r.dropped), droppedReference{field.Value, at})
+	}
+}
+
+type droppedReference struct {
+	number uint64
+	at     int
+}
+
+func (r *nodeReader) tag() dwarf.Tag {
+	at := r.offset()
+	number := r.value().Number()
+	if number == 0 || number > math.MaxUint16 {
+		r.unsupported(at, "the tag '"+r.src[at:min(pastName(r.src, at), at+80)]+"'")
+	}
+	return dwarf.Tag(number)
+}
+
+// fieldName reads the colon too.
+func (r *nodeReader) fieldName() di.Key {
+	first, second := r.eight(0), r.eight(8)
+	if name := &r.names[fieldHash(first)^1]; name.starts(first, second) {
+		r.skip(int(name.length))
+		return name.key
+	}
+	start := r.offset()
+	name := r.takeWord()
+	if name == "" {
+		r.lacks("the name of a field")
+	}
+	r.need(':')
+	key := keyNamed(name)
+	r.names.add(r.src[start:], len(name), key)
+	return key
+}
+
 func (r *nodeReader) value() di.Field {
-	switch c := r.peek(); {
-	case r.atReference():
-		return di.Field{Form: di.Reference, Value: uint64(r.reference())}
-	case c == '!' && r.byteAt(r.at+1) == '"':
-		r.at++
+	if r.seesNode() {
+		return r.reference()
+	}
+	if number, n := leadingNumber(r.four(0)); n > 0 && (r.ahead(n) == ',' || r.ahead(n) == ')') {
+		r.skip(n)
+		return di.Field{Form: di.Number, Value: uint64(number)}
+	}
+	return r.otherValue()
+}
+
+func (r *nodeReader) otherValue() di.Field {
+	switch c := r.ahead(0); {
+	case c == '!' && r.ahead(1) == '"':
+		r.skip(1)
 		fallthrough
 	case c == '"':
 		return r.textField(di.Text, r.quotedText())
-	case c == '!' || c == 'd' && strings.HasPrefix(r.src[r.at:], "distinct "):
+	case c == '!' || r.seesText("distinct "):
 		return r.nested()
 	case isDigit(c) || c == '-':
 		return r.union(r.integerField(0))
 	case nameChars[c]:
 		word := r.takeWord()
-		if c := r.peek(); c == ',' || c == ')' || c == '}' || c == '|' {
+		if c := r.ahead(0); c == ',' || c == ')' || c == '}' || c == '|' {
 			return r.union(namedNumber(word))
 		}
 		return r.constant(word)
@@ -171,12 +221,6 @@ func (r *nodeReader) value() di.Field {
 	}
 	r.skipValue()
 	return di.Field{}
-}
-
-func (r *nodeReader) quotedText() string {
-	start := r.at + 1
-	r.at = r.closingQuote(r.at) + 1
-	return unescape(r.src[start : r.at-1])
 }
 
 func (r *nodeReader) textField(form di.Form, text string) di.Field {
@@ -192,7 +236,9 @@ func (r *nodeReader) nested() (reference di.Field) {
 	if r.into == nil {
 		r.hasDropped = true
 	} else {
-		reference = di.Field{Form: di.Reference, Value: uint64(r.into.Add(n, r.fields[first:]...))}
+		id := r.unit.nodes.newID(0)
+		r.into.Define(id, n, r.fields[first:])
+		reference = di.Field{Form: di.Reference, Value: uint64(id)}
 	}
 	r.fields = r.fields[:first]
 	return reference
@@ -213,7 +259,7 @@ func namedNumber(word string) di.Field {
 func (r *nodeReader) union(first di.Field) di.Field {
 	for r.take('|') {
 		var next di.Field
-		if isDigit(r.peek()) {
+		if isDigit(r.ahead(0)) {
 			next = r.integerField(0)
 		} else {
 			next = namedNumber(r.takeWord())
@@ -225,19 +271,21 @@ func (r *nodeReader) union(first di.Field) di.Field {
 
 // integerField reads an integer of some bits, which are zero if it states no type.
 func (r *nodeReader) integerField(bits uint8) di.Field {
-	start := r.at
+	start := r.offset()
 	f := di.Field{Form: di.Number, Bits: bits}
 	digits := start
 	if r.src[start] == '-' {
 		digits++
 	}
-	r.at, f.Value = pastDigits(r.src, digits)
-	if r.at == digits || nameChars[r.byteAt(r.at)] {
+	var end int
+	end, f.Value = pastDigits(r.src, digits)
+	if end == digits || nameChars[r.byteAt(end)] {
 		r.fail(start, "malformed number")
 	}
+	r.skipTo(end)
 	isNegative := digits > start
-	if r.at-digits > safeDigits || isNegative && bits > 64 {
-		return r.largeInteger(r.src[start:r.at], bits)
+	if end-digits > safeDigits || isNegative && bits > 64 {
+		return r.largeInteger(r.src[start:end], bits)
 	}
 	if isNegative {
 		f.Form = di.Negative
@@ -268,7 +316,7 @@ func (r *nodeReader) largeInteger(text string, bits uint8) di.Field {
 
 // constant reads what follows the first word of a type. Only integers, floats and doubles matter.
 func (r *nodeReader) constant(typ string) di.Field {
-	c := r.peek()
+	c := r.ahead(0)
 	end, bits := pastDigits(typ, 1)
 	if typ[0] == 'i' && end == len(typ) && bits <= 128 {
 		if isDigit(c) || c == '-' {
@@ -278,12 +326,12 @@ func (r *nodeReader) constant(typ string) di.Field {
 			return namedNumber(r.takeWord())
 		}
 	}
-	start := r.at
+	start := r.offset()
 	r.skipValue()
 	if typ != "float" && typ != "double" {
 		return di.Field{}
 	}
-	text := strings.TrimSpace(r.src[start:r.at])
+	text := strings.TrimSpace(r.src[start:r.offset()])
 	x, err := strconv.ParseFloat(text, 64)
 	if digits, isHex := strings.CutPrefix(text, "0x"); isHex {
 		var n uint64
@@ -301,12 +349,12 @@ func (r *nodeReader) constant(typ string) di.Field {
 
 // skipValue moves up to the comma or the bracket that ends a value.
 func (r *nodeReader) skipValue() {
-	for depth := 0; ; r.at++ {
-		switch r.peek() {
+	for depth := 0; ; r.skip(1) {
+		switch r.ahead(0) {
 		case 0:
 			r.lacks("the end of a value")
 		case '"':
-			r.at = min(r.find(r.at+1, '"'), len(r.src)-1)
+			r.seek(r.closingQuote(r.offset()))
 		case '(', '[', '{', '<':
 			depth++
 		case ')', ']', '}', '>':

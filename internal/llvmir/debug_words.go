@@ -2,6 +2,7 @@ package llvmir
 
 import (
 	"debug/dwarf"
+	"math"
 	"strings"
 	"sync"
 
@@ -55,23 +56,130 @@ func nodeNamed(name string) (di.Kind, dwarf.Tag) {
 	return di.Other, 0
 }
 
-// debugKeys holds the fields that matter. The others are read and dropped.
-var debugKeys = sync.OnceValue(func() map[string]di.Key {
-	return map[string]di.Key{
-		"align": di.Align, "arg": di.Argument, "baseType": di.BaseType, "column": di.Column,
-		"containingType": di.ContainingType, "vtableHolder": di.ContainingType, "count": di.Count,
-		"declaration": di.Declaration, "directory": di.Directory, "discriminator": di.Discriminator,
-		"elements": di.Elements, "emissionKind": di.Emission, "encoding": di.Encoding, "entity": di.Entity,
-		"enums": di.Enums, "exportSymbols": di.ExportsSymbols, "expr": di.Operations, "extraData": di.ExtraData,
-		"file": di.File, "flags": di.Flags, "inlinedAt": di.InlinedAt, "defaulted": di.IsDefault,
-		"isDefinition": di.IsDefinition, "isLocal": di.IsLocal, "isUnsigned": di.IsUnsigned, "language": di.Language,
-		"line": di.Line, "linkageName": di.LinkageName, "lowerBound": di.LowerBound, "name": di.Name,
-		"filename": di.Name, "offset": di.Offset, "producer": di.Producer, "retainedTypes": di.RetainedTypes,
-		"scope": di.Scope, "scopeLine": di.ScopeLine, "size": di.Size, "spFlags": di.SubprogramFlags,
-		"templateParams": di.TemplateParameters, "type": di.Type, "types": di.Types, "upperBound": di.UpperBound,
-		"value": di.Value, "var": di.Variable, "virtualIndex": di.VirtualIndex,
+// tagKey stands for the field that becomes a node's Tag.
+const tagKey di.Key = math.MaxUint8
+
+// keyNamed knows the fields that matter. The others are read and dropped.
+func keyNamed(name string) di.Key {
+	switch name {
+	case "tag":
+		return tagKey
+	case "align":
+		return di.Align
+	case "arg":
+		return di.Argument
+	case "baseType":
+		return di.BaseType
+	case "column":
+		return di.Column
+	case "containingType", "vtableHolder":
+		return di.ContainingType
+	case "count":
+		return di.Count
+	case "declaration":
+		return di.Declaration
+	case "directory":
+		return di.Directory
+	case "discriminator":
+		return di.Discriminator
+	case "elements":
+		return di.Elements
+	case "emissionKind":
+		return di.Emission
+	case "encoding":
+		return di.Encoding
+	case "entity":
+		return di.Entity
+	case "enums":
+		return di.Enums
+	case "exportSymbols":
+		return di.ExportsSymbols
+	case "expr":
+		return di.Operations
+	case "extraData":
+		return di.ExtraData
+	case "file":
+		return di.File
+	case "flags":
+		return di.Flags
+	case "inlinedAt":
+		return di.InlinedAt
+	case "defaulted":
+		return di.IsDefault
+	case "isDefinition":
+		return di.IsDefinition
+	case "isLocal":
+		return di.IsLocal
+	case "isUnsigned":
+		return di.IsUnsigned
+	case "language":
+		return di.Language
+	case "line":
+		return di.Line
+	case "linkageName":
+		return di.LinkageName
+	case "lowerBound":
+		return di.LowerBound
+	case "name", "filename":
+		return di.Name
+	case "offset":
+		return di.Offset
+	case "producer":
+		return di.Producer
+	case "retainedTypes":
+		return di.RetainedTypes
+	case "scope":
+		return di.Scope
+	case "scopeLine":
+		return di.ScopeLine
+	case "size":
+		return di.Size
+	case "spFlags":
+		return di.SubprogramFlags
+	case "templateParams":
+		return di.TemplateParameters
+	case "type":
+		return di.Type
+	case "types":
+		return di.Types
+	case "upperBound":
+		return di.UpperBound
+	case "value":
+		return di.Value
+	case "var":
+		return di.Variable
+	case "virtualIndex":
+		return di.VirtualIndex
 	}
-})
+	return di.NoKey
+}
+
+// fieldNames remembers names of fields, with the colon and the space after them. A name has a choice of two slots.
+type fieldNames [256]fieldName
+
+type fieldName struct {
+	first, second uint64 // its bytes
+	length        uint8
+	key           di.Key
+}
+
+// fieldHash goes by the first six bytes.
+func fieldHash(first uint64) uint8 { return uint8(first << 16 * 0x9E3779B97F4A7C15 >> 56) }
+
+func (name *fieldName) starts(first, second uint64) bool {
+	masks := &prefixMasks[name.length&15]
+	return first&masks[0] == name.first && second&masks[1] == name.second && name.length != 0
+}
+
+// add takes a text that starts with a name of some length.
+func (names *fieldNames) add(text string, length int, key di.Key) {
+	if end := length + len(": "); end < len(prefixMasks) && strings.HasPrefix(text[length:], ": ") {
+		slot := fieldHash(pack(text))
+		names[slot^1] = names[slot]
+		first, second, _ := keywordKey(text[:end])
+		names[slot] = fieldName{first, second, uint8(end), key}
+	}
+}
 
 // debugWords holds the named numbers. Those of tags, encodings, languages and operations are DWARF's.
 var debugWords = sync.OnceValue(func() map[string]uint64 {

@@ -113,9 +113,8 @@ func (l *lexer) stringLiteral() string {
 	if l.peek() != tString {
 		l.expected("a string")
 	}
-	s := l.text()
-	l.next()
-	return s
+	l.skipTo(l.end)
+	return unescape(l.src[l.from:l.to])
 }
 
 func (l *lexer) fail(at int, format string, args ...any) {

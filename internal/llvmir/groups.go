@@ -13,18 +13,6 @@ type groupUse struct {
 	number uint64
 }
 
-// takeGroup reads the number of a group, which the caller has seen to come.
-func (l *lexer) takeGroup() uint64 {
-	if number, n := leadingNumber(l.four(1)); l.isShort(n) {
-		l.skip(1 + n)
-		return uint64(number)
-	}
-	l.peek()
-	number := l.number
-	l.next()
-	return number
-}
-
 func (l *lexer) seesGroup() bool { return l.sees('#') && isDigit(l.ahead(1)) }
 
 // group returns no attributes unless the module defines it.
@@ -36,7 +24,7 @@ func (u *Unit) group(number uint64) *functionAttributes {
 }
 
 func (m *moduleParser) useGroup(id module.SymbolID) {
-	m.groupUses = append(grow.Room(m.groupUses, 16), groupUse{id, m.takeGroup()})
+	m.groupUses = append(grow.Room(m.groupUses, 16), groupUse{id, m.takeNumbered()})
 }
 
 // applyGroups comes once all are defined.
@@ -60,7 +48,7 @@ func (m *moduleParser) attributeGroup() {
 	if m.peek() != tGroup {
 		m.expected("the number of an attribute group")
 	}
-	number := m.takeGroup()
+	number := m.takeNumbered()
 	a := u.group(number)
 	if a == &noAttributes {
 		a = &functionAttributes{}

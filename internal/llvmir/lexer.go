@@ -38,11 +38,7 @@ func (l *lexer) peek() kind {
 // next moves past the token at the cursor.
 func (l *lexer) next() {
 	l.peek()
-	if n := l.end - l.offset(); n < 32 {
-		l.skip(l.withSpace(n))
-	} else {
-		l.seek(l.end)
-	}
+	l.skipTo(l.end)
 }
 
 // skipKeyword is next where peek has found a keyword. It is skip written out, so that it is inlined too.
@@ -57,11 +53,10 @@ func (l *lexer) skipKeyword() {
 func (l *lexer) scan() {
 	l.scanned = l.index
 	first := l.eight(0)
-	for slot := keywordHash(first); ; slot++ {
+	for slot := keywordHash(first); byte(first)-'a' < 26; slot++ {
 		index := keywordSlots[slot%keywordSlotCount]
 		if index == 0 {
-			l.scanAny()
-			return
+			break
 		}
 		k := &keywords[index%uint16(len(keywords))]
 		masks := &prefixMasks[k.length&15]
@@ -79,6 +74,7 @@ func (l *lexer) scan() {
 			return
 		}
 	}
+	l.scanAny()
 }
 
 // scanName is peek where a sigil comes next.

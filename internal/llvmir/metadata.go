@@ -20,12 +20,19 @@ type attachment struct {
 
 // metadataDefinition moves past a node or a named list.
 func (m *moduleParser) metadataDefinition() {
-	name := m.text()
-	number := m.number
-	numbered := m.peek() == tNode
-	m.next()
+	var name string
+	var number uint64
+	numbered := m.seesNode()
+	if numbered {
+		number = m.takeNumbered()
+	} else {
+		name = m.text()
+		m.next()
+	}
 	m.need('=')
-	m.accept(tMetadata)
+	if m.sees('m') {
+		m.accept(tMetadata)
+	}
 	if numbered {
 		m.unit.nodes.add(number, m.offset())
 	} else if m.peek() == tBang {
@@ -36,17 +43,17 @@ func (m *moduleParser) metadataDefinition() {
 
 // skipMetadata moves past a node or a reference to one.
 func (l *lexer) skipMetadata() {
-	if l.peek() == tWord && l.spelling() == "distinct" {
-		l.next()
+	if l.seesText("distinct") && !wordChars[l.ahead(len("distinct"))] {
+		l.skip(l.withSpace(len("distinct")))
 	}
-	switch l.peek() {
-	case tBang, tMetadataName:
-		l.next()
-		if !l.accept(tString) {
+	switch {
+	case l.seesNode():
+		l.takeNumbered()
+	case l.sees('!'):
+		l.skipTo(l.pastMetadataName(l.offset() + 1))
+		if !l.sees('"') || !l.accept(tString) {
 			l.skipBrackets()
 		}
-	case tNode:
-		l.next()
 	default:
 		l.expected("metadata")
 	}

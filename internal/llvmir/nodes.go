@@ -16,6 +16,9 @@ func (t *numberTable) get(number uint64) int32 {
 	if number < uint64(len(t.dense)) && t.dense[number] != 0 {
 		return t.dense[number]
 	}
+	if t.sparse == nil {
+		return 0
+	}
 	return t.sparse[number]
 }
 
@@ -29,23 +32,32 @@ func (t *numberTable) set(number uint64, offset int, value int32) {
 		return
 	}
 	for uint64(len(t.dense)) <= number {
-		t.dense = append(grow.Room(t.dense, 16), 0)
+		grow.Reserve(&t.dense, 16)
+		t.dense = append(t.dense, 0)
 	}
 	t.dense[number] = value
 }
 
-// nodeTable finds numbered metadata. A node's ID counts the definitions up to its own.
+// nodeTable finds numbered metadata.
 type nodeTable struct {
-	offsets []int32 // by ID - 1
+	offsets []int32 // by ID - 1; zero for a node within another
 	ids     numberTable
 }
 
-// add keeps the first of several definitions.
-func (t *nodeTable) add(number uint64, offset int) {
-	if t.find(number) == 0 {
-		t.offsets = append(grow.Room(t.offsets, 16), int32(offset))
-		t.ids.set(number, offset, int32(len(t.offsets)))
+// add returns zero for all but the first of several definitions.
+func (t *nodeTable) add(number uint64, offset int) di.ID {
+	if t.find(number) != 0 {
+		return 0
 	}
+	id := t.newID(offset)
+	t.ids.set(number, offset, int32(id))
+	return id
+}
+
+func (t *nodeTable) newID(offset int) di.ID {
+	grow.Reserve(&t.offsets, 16)
+	t.offsets = append(t.offsets, int32(offset))
+	return di.ID(len(t.offsets))
 }
 
 // find returns zero for a number that is not defined.

@@ -26,13 +26,13 @@ type phraseTable struct {
 	slots   [phraseSlots]uint8 // 1 + a number
 	phrases []phrase
 	// missed has the key that was last not found, or no words if no sigil was near. It belongs in freeSlot.
-	missed phrase
+	missed   phrase
 	freeSlot uint64
 }
 
 type phrase struct {
-	last uint64 // word of the key, without the bytes after the sigil
-	start int32 // of the key in the source
+	last          uint64 // word of the key, without the bytes after the sigil
+	start         int32  // of the key in the source
 	words, length uint8
 }
 

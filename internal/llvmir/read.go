@@ -102,9 +102,10 @@ type parser struct {
 	parts      []dag.Value // the leaves of aggregate values
 	leafList   []leaf
 
-	parameterPhrases phraseTable
-	parameterHeads   []parameterHead
-	passingKeywords  [256]bool // by the serial number of an attribute; see noteKeyword
+	parameterPhrases  phraseTable
+	parameterHeads    []parameterHead
+	passingAttributes [32]passingAttribute
+	passingKeywords   [256]bool // by the serial number of an attribute; see noteKeyword
 
 	body
 }
@@ -112,15 +113,17 @@ type parser struct {
 // moduleParser reads the top level. Its graph is scratch for constant expressions.
 type moduleParser struct {
 	parser
-	module     *module.Module
-	skipper    bodySkipper
-	groupUses  []groupUse
-	data       dataBuilder
-	comdats    map[string]bool // whether the linker keeps just one copy
-	retained   []module.SymbolID
-	keyed      []keyedInitializer
-	namedLists []attachment // of metadata
-	described  []attachedNode
+	module         *module.Module
+	skipper        bodySkipper
+	groupUses      []groupUse
+	data           dataBuilder
+	comdats        map[string]bool // whether the linker keeps just one copy
+	retained       []module.SymbolID
+	keyed          []keyedInitializer
+	namedLists     []attachment // of metadata
+	described      []attachedNode
+	nodes          *nodeReader // once debug information is read
+	readsNodesLate bool
 	// nextGlobal is the number that a global with an empty name takes.
 	nextGlobal uint64
 }
@@ -176,9 +179,16 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 	m.setLayout(options.Layout, 0)
 	m.g.Reset(mod, &module.Function{})
 	m.lexer = *lexerOf(u.src)
-	for m.peek() != tEOF {
-		m.freshScratch()
-		m.entity()
+	for m.offset() < len(src) {
+		switch {
+		case !m.seesNode():
+			m.freshScratch()
+			m.entity()
+		case options.Debug && len(m.described) > 0 && !m.readsNodesLate:
+			m.readNodesEarly()
+		default:
+			m.metadataDefinition()
+		}
 	}
 	m.finish()
 	m.readDebugInfo()
@@ -206,7 +216,7 @@ func (m *moduleParser) entity() {
 		m.typeDefinition()
 	case tComdatName:
 		m.comdatDefinition()
-	case tNode, tMetadataName:
+	case tMetadataName:
 		m.metadataDefinition()
 	case tAttributes:
 		m.attributeGroup()

@@ -37,11 +37,23 @@ func (r *refusals) merge(other refusals) {
 	r.withStackVariables = cmp.Or(r.withStackVariables, other.withStackVariables)
 }
 
+// passingAttribute is one that has been looked up.
+type passingAttribute struct {
+	name, value string
+	implies     target.FeatureSet
+}
+
 // noteAttribute records an attribute that does not pass. It returns the features that the attribute gives.
 func (p *parser) noteAttribute(r *refusals, name, value string, at int) target.FeatureSet {
+	// Groups repeat most of their attributes.
+	known := &p.passingAttributes[(len(name)+3*len(value))%len(p.passingAttributes)]
+	if known.name == name && known.value == value && name != "" {
+		return known.implies
+	}
 	row := p.unit.request(target.AttributeRequest, name, value)
 	switch {
 	case row.Passes():
+		*known = passingAttribute{name, value, row.Implies}
 	case row.Treatment == target.RefusedWithStackVariables:
 		r.merge(refusals{withStackVariables: int32(at)})
 	case row.Treatment == target.RefusedInDefinitions:

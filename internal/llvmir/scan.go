@@ -67,6 +67,15 @@ func leadingNumber(x uint32) (number, digits int) {
 	return int(x * (100<<16 + 1) >> 16), width >> 3
 }
 
+// leadingLongNumber is leadingNumber for up to seven digits, as metadata needs.
+func leadingLongNumber(x uint64) (number uint64, digits int) {
+	digits = leading(outside(x, '0', '9'))
+	x = x << (-8 * digits & 63) & (0x0F * eachByte)
+	x = x * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
+	x = x * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
+	return x * (10000<<32 + 1) >> 32, digits
+}
+
 func pastDigits(src string, i int) (end int, number uint64) {
 	for uint(i) < uint(len(src)) && isDigit(src[i]) {
 		number = number*10 + uint64(src[i]-'0')
@@ -77,14 +86,21 @@ func pastDigits(src string, i int) (end int, number uint64) {
 
 // pastName goes eight bytes at a time over letters, digits and underscores, as mangled names are long.
 func pastName(src string, i int) int {
-	for uint(i) < uint(len(src)) && nameChars[src[i]] {
-		for i++; i+8 <= len(src); i += 8 {
-			x := load8(src[i : i+8])
-			if others := ^(within(x|0x20*eachByte, 'a', 'z') | within(x, '0', '9') | within(x, '_', '_')) & topBits; others != 0 {
-				i += bits.TrailingZeros64(others) >> 3
-				break
-			}
+	for uint(i)+8 <= uint(len(src)) {
+		x := load8(src[i : i+8])
+		others := ^(within(x|0x20*eachByte, 'a', 'z') | within(x, '0', '9') | within(x, '_', '_')) & topBits
+		if others == 0 {
+			i += 8
+			continue
 		}
+		i += bits.TrailingZeros64(others) >> 3
+		if !nameChars[src[i]] {
+			return i
+		}
+		i++
+	}
+	for uint(i) < uint(len(src)) && nameChars[src[i]] {
+		i++
 	}
 	return i
 }

@@ -1,46 +1,44 @@
 package llvmir
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
-var bracketChars = [256]bool{'(': true, ')': true, '[': true, ']': true, '{': true, '}': true, '"': true, ';': true, '/': true}
-
-// skipBrackets moves past the opening bracket that is the current token, and all
-// up to its partner, without making tokens. It returns the offset after the partner.
-func (l *lexer) skipBrackets() int {
-	end := l.pastBrackets()
-	l.seek(end)
-	return end
+// mayMatter marks the brackets, quotes and starts of comments among eight bytes, with some others.
+func mayMatter(x uint64) uint64 {
+	ascii := x &^ topBits
+	return (within(ascii, '"', ')') | within(ascii|0x14*eachByte, '?', '?') | within(ascii|0x20*eachByte, '{', '}')) & topBits
 }
 
-// pastBrackets only returns that offset.
+// skipBrackets moves past the opening bracket that comes next, and all up to its partner, without making tokens.
+func (l *lexer) skipBrackets() { l.skipTo(l.pastBrackets()) }
+
+// pastBrackets returns the offset after that partner.
 func (l *lexer) pastBrackets() int {
 	if !l.sees('(') && !l.sees('[') && !l.sees('{') {
 		l.expected("an opening bracket")
 	}
 	src, depth := l.src, 1
-	for i := l.offset() + 1; uint(i) < uint(len(src)); i++ {
-		for i+4 < len(src) {
-			if s := src[i : i+4]; bracketChars[s[0]] || bracketChars[s[1]] || bracketChars[s[2]] || bracketChars[s[3]] {
-				break
-			}
-			i += 4
-		}
-		if !bracketChars[src[i]] {
-			continue
-		}
-		switch src[i] {
-		case '(', '[', '{':
-			depth++
-		case '"':
-			i = l.find(i+1, '"')
-		case ';', '/':
-			i = l.pastComment(i) - 1
-		default:
-			depth--
-			if depth == 0 {
-				return i + 1
+	for i := l.offset() + 1; i < len(src); {
+		next := i + 8
+		for marks := mayMatter(pack(src[i:])); marks != 0; marks &= marks - 1 {
+			at := i + bits.TrailingZeros64(marks)>>3
+			switch src[at] {
+			case '(', '[', '{':
+				depth++
+			case ')', ']', '}':
+				depth--
+				if depth == 0 {
+					return at + 1
+				}
+			case '"':
+				next, marks = l.find(at+1, '"')+1, 0
+			case ';', '/':
+				next, marks = l.pastComment(at), 0
 			}
 		}
+		i = next
 	}
 	l.fail(l.offset(), "'%s' is not closed", l.spelling())
 	return 0

@@ -8,26 +8,31 @@ import (
 // MaxDepth bounds how deeply scopes, inlined calls and derived types lie within each other.
 const MaxDepth = 10_000
 
-var localScopes = []Kind{Subprogram, Block, BlockFile}
+// kindSet has a bit for each Kind.
+type kindSet uint32
+
+func (s kindSet) has(k Kind) bool { return s>>(k&31)&1 != 0 }
+
+const localScopes kindSet = 1<<Subprogram | 1<<Block | 1<<BlockFile
 
 // link says what a field may refer to.
 type link struct {
 	noun  string
-	kinds []Kind
+	kinds kindSet
 }
 
 var links = [...]link{
-	BaseType:           {"type", []Kind{TypeNode, Other}},
-	Type:               {"type", []Kind{TypeNode, Other}},
-	Declaration:        {"declaration", []Kind{Subprogram, TypeNode}},
-	Elements:           {"list", []Kind{Tuple}},
-	TemplateParameters: {"list", []Kind{Tuple}},
-	Types:              {"list", []Kind{Tuple}},
-	File:               {"file", []Kind{FileNode}},
-	InlinedAt:          {"location", []Kind{LocationNode}},
-	Operations:         {"expression", []Kind{Expression}},
-	Variable:           {"global variable", []Kind{Global}},
-	Scope:              {"scope", []Kind{Subprogram, Block, BlockFile, TypeNode, Namespace, FileNode, Unit, Other}},
+	BaseType:           {"type", 1<<TypeNode | 1<<Other},
+	Type:               {"type", 1<<TypeNode | 1<<Other},
+	Declaration:        {"declaration", 1<<Subprogram | 1<<TypeNode},
+	Elements:           {"list", 1 << Tuple},
+	TemplateParameters: {"list", 1 << Tuple},
+	Types:              {"list", 1 << Tuple},
+	File:               {"file", 1 << FileNode},
+	InlinedAt:          {"location", 1 << LocationNode},
+	Operations:         {"expression", 1 << Expression},
+	Variable:           {"global variable", 1 << Global},
+	Scope:              {"scope", 1<<Subprogram | 1<<Block | 1<<BlockFile | 1<<TypeNode | 1<<Namespace | 1<<FileNode | 1<<Unit | 1<<Other},
 }
 
 // Check returns a faulty node and its fault, or zero. Readers of the nodes rely on what it checks.
@@ -61,7 +66,7 @@ func (in *Info) CheckFields(kind Kind, fields []Field) string {
 		if f.Form != Reference || int(f.Key) >= len(links) {
 			continue
 		}
-		if l := &links[f.Key]; l.kinds != nil && !slices.Contains(l.kinds, in.Kind(f.Node())) {
+		if l := &links[f.Key]; l.kinds != 0 && !l.kinds.has(in.Kind(f.Node())) {
 			return "this refers to a node that is no " + l.noun + " where it needs one"
 		}
 	}
@@ -72,8 +77,14 @@ func (in *Info) CheckFields(kind Kind, fields []Field) string {
 func (in *Info) checkChains(key Key, depths []int32) (ID, string) {
 	const onPath = -1
 	var path []ID
-	for start := range ID(len(in.Nodes)) {
-		if in.Nodes[start].keys&(1<<key) == 0 {
+	for i := range in.Nodes {
+		start := ID(i)
+		if in.Nodes[i].keys>>(key&63)&1 == 0 || depths[start] != 0 {
+			continue
+		}
+		// Mostly the next node has been visited.
+		if depth := depths[Find(in.Fields(start), key).Node()]; depth > 0 && depth < MaxDepth {
+			depths[start] = depth + 1
 			continue
 		}
 		path = path[:0]

@@ -8,7 +8,6 @@ package debuginfo
 
 import (
 	"debug/dwarf"
-	"slices"
 
 	"github.com/tdgen/tdgen/internal/support/grow"
 )
@@ -184,30 +183,35 @@ const (
 	UnknownOperation = 0xffff
 )
 
-// New returns an Info with some nodes, which Define fills in.
+// New returns an empty Info, with room for about so many nodes.
 func New(nodes int) *Info {
-	// There is room for the nodes within others, which are added later.
-	const usualFields = 6
-	return &Info{Nodes: make([]Node, 1+nodes, 1+nodes+nodes/2), fields: make([]Field, 0, usualFields*nodes)}
+	const usualFields = 4
+	return &Info{Nodes: make([]Node, 1, 1+nodes), fields: make([]Field, 0, usualFields*nodes)}
 }
 
 // Add adds a node.
 func (in *Info) Add(n Node, fields ...Field) ID {
-	in.Nodes = append(in.Nodes, Node{})
-	id := ID(len(in.Nodes) - 1)
+	id := ID(len(in.Nodes))
 	in.Define(id, n, fields)
 	return id
 }
 
-// Define gives a node its contents.
+// Define gives a node its contents. Those before it are added too, if need be.
 func (in *Info) Define(id ID, n Node, fields []Field) {
-	n.first = int32(len(in.fields))
-	in.fields = append(grow.Room(in.fields, len(fields)), fields...)
-	n.end = int32(len(in.fields))
-	for _, f := range fields {
-		n.keys |= 1 << f.Key
+	grow.Reserve(&in.fields, len(fields))
+	first := len(in.fields)
+	in.fields = in.fields[:first+len(fields)]
+	stored := in.fields[first:][:len(fields)]
+	var keys uint64
+	for i := range fields {
+		stored[i] = fields[i]
+		keys |= 1 << (fields[i].Key & 63)
 	}
-	in.Nodes[id] = n
+	for int(id) >= len(in.Nodes) {
+		grow.Reserve(&in.Nodes, 1)
+		in.Nodes = append(in.Nodes, Node{})
+	}
+	in.Nodes[id] = Node{n.Kind, n.Tag, n.Pos, int32(first), int32(first + len(fields)), keys}
 }
 
 // NewText returns the Value of a field that holds a text.
@@ -282,7 +286,7 @@ func (in *Info) List(id ID, key Key) []Field {
 }
 
 // IsLocalScope reports whether a node is a subprogram or a part of one.
-func (in *Info) IsLocalScope(id ID) bool { return slices.Contains(localScopes, in.Kind(id)) }
+func (in *Info) IsLocalScope(id ID) bool { return localScopes.has(in.Kind(id)) }
 
 // IsDefinition reports whether a node is a subprogram with a body.
 func (in *Info) IsDefinition(id ID) bool {
