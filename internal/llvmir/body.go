@@ -324,7 +324,7 @@ func (p *parser) instruction(h *head, at int) operand {
 	case tShuffleVector:
 		return p.shuffleVector()
 	case tAlloca:
-		return p.alloca()
+		return p.alloca(h, at+int(h.typeAt))
 	case tFreeze:
 		p.next()
 		x := p.typed()

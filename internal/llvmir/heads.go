@@ -60,6 +60,8 @@ func (p *parser) readHead(h *head) {
 		typeAt = p.loadHead(h)
 	case tStore:
 		typeAt = p.storeHead(h)
+	case tAlloca:
+		typeAt = p.allocaHead(h)
 	case tPhi:
 		p.phiHead(h)
 	case tBr:

@@ -55,6 +55,10 @@ func (p *parser) takeLocal() localID {
 		p.skip(p.withSpace(1 + n))
 		return localID(number)
 	}
+	if n := p.plainName(len("%")); n.text != "" {
+		p.skip(p.withSpace(len("%") + len(n.text)))
+		return p.namedLocal(n)
+	}
 	p.scanName()
 	id := p.localOfToken()
 	p.next()
@@ -85,7 +89,8 @@ func (p *parser) namedLocal(n name) localID {
 	id := localID(p.localNames.get(n))
 	if id == 0 {
 		id = ^localID(len(p.namedLocals))
-		p.namedLocals = append(grow.Room(p.namedLocals, 1), local{})
+		grow.Reserve(&p.namedLocals, 1)
+		p.namedLocals = append(p.namedLocals, local{})
 		p.localNames.add(n, int32(id))
 	}
 	return id
@@ -175,6 +180,12 @@ func (p *parser) result() localID {
 		p.skip(n + len("% = "))
 		return localID(number)
 	}
+	if n := p.plainName(len("%")); n.text != "" && p.four(1+len(n.text))<<8 == pack3(' ', '=', ' ') {
+		if id := p.namedLocal(n); !p.local(id).isDefined() {
+			p.skip(len(n.text) + len("% = "))
+			return id
+		}
+	}
 	id := p.definition()
 	p.need('=')
 	return id
@@ -244,6 +255,12 @@ func (p *parser) label() localID {
 	if number, n := leadingNumber(p.four(0)); n > 0 && p.ahead(n) == ':' && p.isNext(number) {
 		p.skipLabel(n + 1)
 		return localID(number)
+	}
+	if n := p.plainName(0); n.text != "" && p.ahead(len(n.text)) == ':' {
+		if id := p.namedLocal(n); !p.local(id).isDefined() {
+			p.skipLabel(len(n.text) + 1)
+			return id
+		}
 	}
 	if p.peek() != tLabel {
 		return p.unnamedLocal()

@@ -33,15 +33,21 @@ func (p *parser) volatile() dag.Access {
 	return 0
 }
 
-var isSmallAlignment = [256]bool{'1': true, '2': true, '4': true, '8': true}
+// usualAlignment moves past a comma and an alignment of one digit, and returns that. It returns zero if none comes next.
+func (l *lexer) usualAlignment() int {
+	const before, powersOfTwo = len(", align "), 1<<1 | 1<<2 | 1<<4 | 1<<8
+	digit := l.ahead(before) - '0'
+	if !l.seesText(", align ") || uint16(powersOfTwo)>>digit&1 == 0 || wordChars[l.ahead(before+1)] {
+		return 0
+	}
+	l.skip(before + 1)
+	return int(digit)
+}
 
 // access reads the alignment of an access to a value of type t, if it has one.
 func (p *parser) access(t irType, address operand, at int) dag.Access {
-	align := 0
-	if digit := p.ahead(len(", align ")); p.seesText(", align ") && isSmallAlignment[digit] && !wordChars[p.ahead(len(", align 1"))] {
-		align = int(digit - '0')
-		p.skip(len(", align 1"))
-	} else if p.takeComma() {
+	align := p.usualAlignment()
+	if align == 0 && p.takeComma() {
 		align = p.alignment()
 	}
 	if align == 0 {
@@ -143,18 +149,22 @@ func (p *parser) store(h *head, at int) {
 	}
 }
 
-func (p *parser) alloca() operand {
-	g, word := p.g, p.g.Module.Pointer
-	p.refuseAttribute(p.function.attributes.refused.withStackVariables, p.offset())
-	p.next()
-	if p.peek() == tTypeAttribute || p.peek() == tParamAttribute {
+func (p *parser) allocaHead(h *head) (typeAt int) {
+	p.skipKeyword()
+	if k := p.peek(); k == tTypeAttribute || k == tParamAttribute {
 		p.unsupported(p.offset(), "the attribute '"+p.spelling()+"'")
 	}
-	at := p.offset()
-	content := p.parseType()
+	typeAt = p.offset()
+	h.typ = p.parseType()
+	return typeAt
+}
+
+func (p *parser) alloca(h *head, at int) operand {
+	g, word, content := p.g, p.g.Module.Pointer, h.typ
+	p.refuseAttribute(p.function.attributes.refused.withStackVariables, at-int(h.typeAt))
 	size, natural := p.sizeOf(content, at)
 	t := p.pointer
-	align := 0
+	align := p.usualAlignment()
 	count := dag.Value(0)
 	for p.takeComma() {
 		switch {

@@ -3,6 +3,8 @@ package llvmir
 import (
 	"hash/maphash"
 	"math"
+	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/support/grow"
@@ -14,10 +16,27 @@ type name struct {
 	hash uint32 // its lowest bit tells %0 from %"0"
 }
 
-var nameSeed = maphash.MakeSeed()
+// The hashes are random, so that no text can make a table slow.
+var (
+	nameSeed       = maphash.MakeSeed()
+	shortNameSeeds = [2]uint64{rand.Uint64(), rand.Uint64()}
+)
+
+// shortName is the length of the longest name that shortHash takes, as two numbers.
+const shortName = 15
+
+func shortHash(first, second uint64) uint32 {
+	high, low := bits.Mul64(first^shortNameSeeds[0], second^shortNameSeeds[1])
+	return uint32((high^low)*0x9E3779B97F4A7C15>>32) &^ 1
+}
 
 func newName(text string, numbered bool) name {
-	n := name{text, uint32(maphash.String(nameSeed, text)) &^ 1}
+	n := name{text: text}
+	if len(text) <= shortName {
+		n.hash = shortHash(pack(text), pack(text[min(8, len(text)):]))
+	} else {
+		n.hash = uint32(maphash.String(nameSeed, text)) &^ 1
+	}
 	if numbered {
 		n.hash++
 	}
@@ -30,6 +49,27 @@ func (l *lexer) name() name {
 		text = text[1:]
 	}
 	return newName(text, l.numbered)
+}
+
+// plainName returns the name from byte i of the cursor on, if that is short, no number and needs no quotes. Otherwise its text is empty.
+func (l *lexer) plainName(i int) name {
+	first, second := l.eight(i), uint64(0)
+	length := 0
+	others := unusualInNames(first)
+	if others != 0 {
+		first &= (others ^ (others - 1)) >> 8
+	} else {
+		second = l.eight(i + 8)
+		length = 8
+		others = unusualInNames(second) | 1<<63
+		second &= (others ^ (others - 1)) >> 8
+	}
+	length += bits.TrailingZeros64(others) >> 3
+	if isDigit(byte(first)) || nameChars[l.ahead(i+length)] {
+		return name{}
+	}
+	start := l.offset() + i
+	return name{l.src[start : start+length], shortHash(first, second)}
 }
 
 // nameTable maps names to numbers other than zero. It is emptied in constant time.
@@ -82,17 +122,24 @@ func (t *nameTable) get(n name) int32 {
 
 // add takes a name that is not in the table.
 func (t *nameTable) add(n name, value int32) {
-	t.entries = append(grow.Room(t.entries, 1), nameEntry{n.text, n.hash, value})
+	if len(t.entries) == cap(t.entries) {
+		t.entries = roomy(t.entries)
+	}
+	t.entries = append(t.entries, nameEntry{n.text, n.hash, value})
 	if 2*len(t.entries) > len(t.slots) {
-		old := t.slots
-		t.slots = make([]nameSlot, max(64, 2*len(old)))
-		for _, s := range old {
-			if s.serial > t.forgotten {
-				t.place(s)
-			}
-		}
+		t.grow()
 	}
 	t.place(nameSlot{n.hash, t.forgotten + uint32(len(t.entries))})
+}
+
+func (t *nameTable) grow() {
+	old := t.slots
+	t.slots = make([]nameSlot, max(128, 2*len(old)))
+	for _, s := range old {
+		if s.serial > t.forgotten {
+			t.place(s)
+		}
+	}
 }
 
 func (t *nameTable) place(s nameSlot) {

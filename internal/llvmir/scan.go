@@ -84,11 +84,16 @@ func pastDigits(src string, i int) (end int, number uint64) {
 	return i, number
 }
 
-// pastName goes eight bytes at a time over letters, digits and underscores, as mangled names are long.
+// unusualInNames marks all bytes but letters, digits, dots and underscores.
+func unusualInNames(x uint64) uint64 {
+	const nonzero = 0x7F * eachByte
+	marks := ((x ^ '.'*eachByte) + nonzero) & ((x ^ '_'*eachByte) + nonzero)
+	return (marks&^(within(x|0x20*eachByte, 'a', 'z')|within(x, '0', '9')) | x) & topBits
+}
+
 func pastName(src string, i int) int {
 	for uint(i)+8 <= uint(len(src)) {
-		x := load8(src[i : i+8])
-		others := ^(within(x|0x20*eachByte, 'a', 'z') | within(x, '0', '9') | within(x, '_', '_')) & topBits
+		others := unusualInNames(load8(src[i : i+8]))
 		if others == 0 {
 			i += 8
 			continue
