@@ -41,7 +41,7 @@ func (l *lexer) takeAttachment() (name string, at int) {
 	if l.seesText(", !") {
 		end := nameAt + leading(outside(l.eight(nameAt), 'a', 'z'))
 		digits := leading(outside(l.eight(end+len(" !")), '0', '9'))
-		if end > nameAt && uint16(l.four(end)) == ' '|'!'<<8 && digits > 0 && digits < 7 {
+		if end > nameAt && l.seesTextAt(end, " !") && digits > 0 && digits < 7 {
 			at = l.offset()
 			l.skip(end + len(" !") + digits)
 			return l.src[at+nameAt : at+end], at + end + 1

@@ -106,7 +106,7 @@ func (p *parser) comparisonHead(h *head) {
 	h.code = op.Code(p.number >> shift)
 	if floats && k == tBoolean {
 		h.code = op.Const
-		h.variant = p.number != 0
+		h.holds = p.number != 0
 	} else if k != tPredicate || h.code == op.Invalid {
 		p.expected("a comparison")
 	}
@@ -126,7 +126,7 @@ func (p *parser) compare(h *head) operand {
 	switch {
 	case h.code != op.Const:
 		return operand{irType(result), p.g.Make(h.code, result, h.flags, 0, a, b)}
-	case h.variant:
+	case h.holds:
 		return operand{irType(result), p.g.Bits(result, 1)}
 	}
 	return operand{irType(result), p.g.Bits(result, 0)}

@@ -53,7 +53,7 @@ func (p *parser) readValue(t irType, comma bool) (v dag.Value) {
 		v = p.constant(t)
 	} else if number, n := leadingNumber(p.four(1)); p.isShort(n) && p.isAtHand(number, t) {
 		v = p.numberedLocals[number].value
-		if comma && uint16(p.four(1+n)) == ','|' '<<8 {
+		if comma && p.seesTextAt(1+n, ", ") {
 			p.skip(n + len("%, "))
 			return v
 		}

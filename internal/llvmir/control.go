@@ -76,14 +76,14 @@ func (p *parser) edgeBlock(to dag.BlockID) dag.BlockID {
 
 func (p *parser) branchHead(h *head) {
 	p.skipKeyword()
-	h.variant = !p.accept(tLabelType)
-	if h.variant {
+	h.isConditional = !p.accept(tLabelType)
+	if h.isConditional {
 		p.expectType(boolType)
 	}
 }
 
 func (p *parser) br(h *head) {
-	if !h.variant {
+	if !h.isConditional {
 		p.jump(p.successor())
 		return
 	}

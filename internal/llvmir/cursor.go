@@ -8,7 +8,6 @@ package llvmir
 
 import (
 	"encoding/binary"
-	"strings"
 )
 
 const (
@@ -54,14 +53,14 @@ func (l *lexer) skip(n int) {
 
 // settle moves on to a token. Most often a line's end comes first, with the indentation of an instruction.
 func (l *lexer) settle() {
-	switch next := l.four(0); {
+	switch {
 	case l.index > lastIndex-3:
 		l.seek(l.offset())
-	case next<<8 == pack3('\n', ' ', ' ') && !isSpace[next>>24]:
+	case l.seesText("\n  ") && !isSpace[l.ahead(3)]:
 		l.index += 3
-	case uint16(next) == '\n'<<8|'\n' && !isSpace[byte(next>>16)]:
+	case l.seesText("\n\n") && !isSpace[l.ahead(2)]:
 		l.index += 2
-	case (byte(next) == ' ' || byte(next) == '\n') && !isSpace[byte(next>>8)]:
+	case (l.sees(' ') || l.sees('\n')) && !isSpace[l.ahead(1)]:
 		l.index++
 	default:
 		l.seek(l.offset())
@@ -99,7 +98,7 @@ func (l *lexer) slide(at int) {
 	}
 }
 
-// ahead returns byte i from the cursor on. Four and eight return that many, the first in the lowest place.
+// ahead returns byte i from the cursor on, where i is below 32. Four and eight return that many, the first in the lowest place.
 func (l *lexer) ahead(i int) byte { return l.window[int(l.index)+i&31] }
 
 func (l *lexer) four(i int) uint32 {
@@ -119,6 +118,12 @@ func (l *lexer) sees(c byte) bool { return l.window[l.index] == c }
 // where it does not hold, the same tokens may still follow with other blanks.
 func (l *lexer) seesText(text string) bool {
 	return string(l.window[l.index:int(l.index)+len(text)]) == text
+}
+
+// seesTextAt is seesText from byte i on.
+func (l *lexer) seesTextAt(i int, text string) bool {
+	at := int(l.index) + i&31
+	return string(l.window[at:at+len(text)]) == text
 }
 
 // withSpace adds to a length the space that follows it, if one does.
@@ -147,6 +152,8 @@ func (l *lexer) need(c byte) {
 	l.skip(l.withSpace(1))
 }
 
+// lacksMark is out of line, so that need has a small frame.
+//
 //go:noinline
 func (l *lexer) lacksMark(c byte) { l.expected("'" + string(c) + "'") }
 
@@ -163,75 +170,4 @@ func (l *lexer) passComma() bool {
 	}
 	l.skip(1)
 	return true
-}
-
-// isShort reports whether a sigil is followed by just n digits, as leadingNumber has counted them.
-func (l *lexer) isShort(n int) bool { return uint(n-1) < 3 || n == 4 && !isDigit(l.ahead(5)) }
-
-// takeInteger moves past one, if that comes next, and returns its low 64 bits.
-func (l *lexer) takeInteger() (number uint64, ok bool) {
-	if number, n := leadingNumber(l.four(0)); n > 0 && !wordChars[l.ahead(n)] {
-		l.skip(n)
-		return uint64(number), true
-	}
-	return l.takeOtherInteger()
-}
-
-func (l *lexer) takeOtherInteger() (number uint64, ok bool) {
-	start := l.offset()
-	digits := start
-	if l.sees('-') {
-		digits++
-	}
-	if end, number := pastDigits(l.src, digits); end > digits && end-start <= longestSkip && !wordChars[l.byteAt(end)] {
-		l.skip(end - start)
-		if digits > start {
-			return -number, true
-		}
-		return number, true
-	}
-	if l.peek() != tInteger {
-		return 0, false
-	}
-	number = l.number
-	l.next()
-	return number, true
-}
-
-// skipLabel moves past one of some length. LLVM follows it with a comment in a fixed column.
-func (l *lexer) skipLabel(length int) {
-	const padding = "                                                  ;"
-	at := l.offset()
-	if length < len(padding) && strings.HasPrefix(l.src[at+length:], padding[length:]) {
-		const indentation = "\n  "
-		end := lineEnd(l.src, at+len(padding))
-		if strings.HasPrefix(l.src[end:], indentation) {
-			end += len(indentation)
-		}
-		length = end - at
-	}
-	l.seek(at + length)
-}
-
-// seesNode reports whether the number of a metadata node comes next.
-func (l *lexer) seesNode() bool { return l.sees('!') && isDigit(l.ahead(1)) }
-
-// takeNumbered reads a sigil and the number after it, which the caller has seen to come.
-func (l *lexer) takeNumbered() uint64 {
-	number, n := leadingLongNumber(l.eight(1))
-	if n == 7 {
-		end, long := pastDigits(l.src, l.offset()+1)
-		l.seek(end)
-		return long
-	}
-	l.skip(l.withSpace(1 + n))
-	return number
-}
-
-// quotedText reads a string, which the caller has seen to start, and decodes its escapes.
-func (l *lexer) quotedText() string {
-	start := l.offset()
-	end := l.closingQuote(start)
-	l.skipTo(end + 1)
-	return unescape(l.src[start+1 : end])
 }

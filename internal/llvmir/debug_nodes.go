@@ -223,6 +223,14 @@ func (r *nodeReader) otherValue() di.Field {
 	return di.Field{}
 }
 
+// quotedText reads a string, which the caller has seen to start, and decodes its escapes.
+func (r *nodeReader) quotedText() string {
+	start := r.offset()
+	end := r.closingQuote(start)
+	r.skipTo(end + 1)
+	return unescape(r.src[start+1 : end])
+}
+
 func (r *nodeReader) textField(form di.Form, text string) di.Field {
 	if r.into == nil {
 		return di.Field{}

@@ -164,7 +164,7 @@ type fieldName struct {
 }
 
 // fieldHash goes by the first six bytes.
-func fieldHash(first uint64) uint8 { return uint8(first << 16 * 0x9E3779B97F4A7C15 >> 56) }
+func fieldHash(first uint64) uint8 { return uint8(first << 16 * spread >> 56) }
 
 func (name *fieldName) starts(first, second uint64) bool {
 	masks := &prefixMasks[name.length&15]

@@ -16,8 +16,13 @@ const here = "→"
 
 func checkError(t *testing.T, marked, message string) {
 	t.Helper()
+	checkErrorWith(t, wide, marked, message)
+}
+
+func checkErrorWith(t *testing.T, options Options, marked, message string) {
+	t.Helper()
 	src := []byte(strings.Replace(marked, here, "", 1))
-	_, err := readAll(src, wide, nil)
+	_, err := readAll(src, options, nil)
 	got, ok := errors.AsType[*module.Error](err)
 	if !ok {
 		t.Errorf("%.200s\ngives %v, want %q", marked, err, message)

@@ -1,21 +1,23 @@
 package llvmir
 
+// The common instructions are read in two parts. The head depends on nothing but its text, so it is a phrase; see phrases.go.
+
 import (
 	"github.com/tdgen/tdgen/internal/core/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// The common instructions are read in two parts. The head depends on nothing but its text, so it is a phrase; see phrases.go.
-
 // head is what an instruction says before its first operand, checked as far as that goes.
-// For other kinds than those of readHead it is empty.
+// For other kinds than those of readHead it has just the kind, and the cursor stays at the keyword.
 type head struct {
-	kind  kind
-	code  op.Code
-	flags prim.Flags
-	// variant marks an atomic access, a conditional branch, a phi with entries, or a comparison that always holds.
-	variant bool
+	kind          kind
+	code          op.Code
+	flags         prim.Flags
+	isAtomic      bool
+	isConditional bool // a branch
+	hasEntries    bool // a phi
+	holds         bool // a comparison whose code is op.Const
 	// namesAccessed is set where a load or getelementptr states a type apart from the pointer.
 	namesAccessed bool
 	typeAt        int32  // from the keyword to the first type

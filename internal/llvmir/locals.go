@@ -1,7 +1,6 @@
 package llvmir
 
-// A body is read in one pass. A forward reference gets a placeholder, which the definition replaces.
-// Uses that their definition might not dominate are noted, and checked once all edges are known.
+// The names and definitions of values and blocks. A numbered one indexes an array.
 
 import (
 	"math"
@@ -30,14 +29,6 @@ type localID int32
 
 // unnamed is the ID of no local.
 const unnamed localID = math.MaxInt32
-
-// use is a use of a local that its definition may not dominate.
-type use struct {
-	local localID
-	block dag.BlockID
-	at    int32
-	early bool // it precedes the definition in the text
-}
 
 const entryBlock dag.BlockID = 1
 
@@ -96,52 +87,6 @@ func (p *parser) namedLocal(n name) localID {
 	return id
 }
 
-// isAtHand reports whether a numbered local has the type t, and needs no more checks to be used here.
-func (p *parser) isAtHand(number int, t irType) bool {
-	if uint(number) >= uint(len(p.numberedLocals)) {
-		return false
-	}
-	l := &p.numberedLocals[number]
-	return l.typ == t && uint(l.block) < uint(len(p.blocks)) && p.blocks[l.block].usedIn == p.block && p.inConstant == 0
-}
-
-// useLocal reads the name of a value of type t.
-func (p *parser) useLocal(t irType) dag.Value {
-	at := p.offset()
-	if p.inConstant > 0 || p.function == nil {
-		p.expected("a constant")
-	}
-	id := p.takeLocal()
-	l := p.local(id)
-	if l.typ != t {
-		p.useEarly(l, t, at)
-	}
-	switch {
-	case !l.isDefined():
-		if l.value == noPlaceholder {
-			l.value = p.fill(t, p.g.Placeholder)
-		}
-		p.uses = append(grow.Room(p.uses, 1), use{id, p.block, int32(at), true})
-	case p.blocks[l.block].usedIn != p.block:
-		p.blocks[l.block].usedIn = p.block
-		grow.Reserve(&p.uses, 1)
-		p.uses = append(p.uses, use{id, p.block, int32(at), false})
-	}
-	return l.value
-}
-
-// useEarly comes at a use of a local that does not have the type t. That is a fault unless it is the first.
-func (p *parser) useEarly(l *local, t irType, at int) {
-	if l.typ != voidType {
-		p.fail(at, "'%s' has the type %s, not %s", p.spellingAt(at), p.types.spell(l.typ), p.types.spell(t))
-	}
-	p.pending++
-	*l = local{t, noPlaceholder, ^dag.BlockID(at)}
-	if t == labelType {
-		l.value = dag.Value(p.newBlock())
-	}
-}
-
 // definition reads the name that a parameter or an instruction defines, or a label that peek has found.
 func (p *parser) definition() localID {
 	if p.sees('%') {
@@ -176,11 +121,11 @@ func (p *parser) isNext(number int) bool {
 
 // result reads "%name =".
 func (p *parser) result() localID {
-	if number, n := leadingNumber(p.four(1)); n > 0 && p.four(1+n)<<8 == pack3(' ', '=', ' ') && p.isNext(number) {
+	if number, n := leadingNumber(p.four(1)); n > 0 && p.seesTextAt(1+n, " = ") && p.isNext(number) {
 		p.skip(n + len("% = "))
 		return localID(number)
 	}
-	if n := p.plainName(len("%")); n.text != "" && p.four(1+len(n.text))<<8 == pack3(' ', '=', ' ') {
+	if n := p.plainName(len("%")); n.text != "" && p.seesTextAt(1+len(n.text), " = ") {
 		if id := p.namedLocal(n); !p.local(id).isDefined() {
 			p.skip(len(n.text) + len("% = "))
 			return id
@@ -218,14 +163,6 @@ func (p *parser) keepName(x operand, at int, first dag.Value) {
 			p.g.Names[x.value] = text
 		}
 	}
-}
-
-func (p *parser) checkEarlyUse(l *local, t irType) {
-	if l.typ != t {
-		at := l.firstUse()
-		p.fail(at, "'%s' has the type %s, not %s", p.spellingAt(at), p.types.spell(t), p.types.spell(l.typ))
-	}
-	p.pending--
 }
 
 // nameAt returns the name at an offset, or nothing if that is a number.
@@ -293,47 +230,4 @@ func (p *parser) defineBlock(entry bool) {
 	if !entry {
 		p.g.Before(p.g.Blocks[p.block].Head)
 	}
-}
-
-// checkDefined fails at the first use of a local that is not defined.
-func (p *parser) checkDefined() {
-	if p.pending == 0 {
-		return
-	}
-	first := len(p.src)
-	for _, locals := range [][]local{p.numberedLocals, p.namedLocals} {
-		for _, l := range locals {
-			if l.block < 0 {
-				first = min(first, l.firstUse())
-			}
-		}
-	}
-	p.undefined(first)
-}
-
-// checkUses fails at the first use in reachable code that its definition does not dominate.
-func (p *parser) checkUses() {
-	for _, u := range p.uses {
-		definition := p.local(u.local).block
-		if !p.isAvailable(definition, u.block) || u.early && definition == u.block && p.dominators.Reaches(u.block) {
-			p.notDominated(int(u.at))
-		}
-	}
-}
-
-// isAvailable reports whether what one block defines may be used at the end of another.
-func (p *parser) isAvailable(definition, user dag.BlockID) bool {
-	tree := &p.dominators
-	if !p.hasDominators {
-		blocks := p.g.Blocks
-		tree.Compute(len(blocks), entryBlock,
-			func(b dag.BlockID) []dag.BlockID { return blocks[b].Preds },
-			func(b dag.BlockID) []dag.BlockID { return blocks[b].Succs })
-		p.hasDominators = true
-	}
-	return !tree.Reaches(user) || tree.Dominates(definition, user)
-}
-
-func (p *parser) notDominated(at int) {
-	p.fail(at, "the definition of '%s' does not dominate this use", p.spellingAt(at))
 }

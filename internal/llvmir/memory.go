@@ -60,7 +60,7 @@ func (p *parser) access(t irType, address operand, at int) dag.Access {
 // accessHead reads the keywords of a load or a store.
 func (p *parser) accessHead(h *head) {
 	p.skipKeyword()
-	h.variant = p.sees('a') && p.accept(tAtomic)
+	h.isAtomic = p.sees('a') && p.accept(tAtomic)
 	h.access = p.volatile()
 }
 
@@ -79,7 +79,7 @@ func (p *parser) load(h *head, at int) operand {
 	g, t, properties := p.g, h.accessed, h.access
 	p.newSyntax = p.newSyntax || h.namesAccessed
 	address := operand{h.typ, p.value(h.typ)}
-	if h.variant {
+	if h.isAtomic {
 		properties |= p.accessScope()
 		ordering := p.ordering(memorder.Release)
 		a := p.atomicAccess(t, address, at) | properties
@@ -127,7 +127,7 @@ func (p *parser) store(h *head, at int) {
 		x.value = p.valueAndComma(x.typ)
 	}
 	address := p.address()
-	if h.variant {
+	if h.isAtomic {
 		properties |= p.accessScope()
 		ordering := p.ordering(memorder.Acquire)
 		a := p.atomicAccess(x.typ, address, at) | properties

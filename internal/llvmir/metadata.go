@@ -18,6 +18,9 @@ type attachment struct {
 	node int
 }
 
+// seesNode reports whether the number of a metadata node comes next.
+func (l *lexer) seesNode() bool { return l.sees('!') && isDigit(l.ahead(1)) }
+
 // metadataDefinition moves past a node or a named list.
 func (m *moduleParser) metadataDefinition() {
 	var name string

@@ -27,7 +27,7 @@ const shortName = 15
 
 func shortHash(first, second uint64) uint32 {
 	high, low := bits.Mul64(first^shortNameSeeds[0], second^shortNameSeeds[1])
-	return uint32((high^low)*0x9E3779B97F4A7C15>>32) &^ 1
+	return uint32((high^low)*spread>>32) &^ 1
 }
 
 func newName(text string, numbered bool) name {

@@ -20,19 +20,19 @@ func (p *parser) parseType() irType {
 	// Nine types in ten are one of these.
 	var t irType
 	length := len("ptr")
-	switch first := p.four(0) << 8; {
-	case first == pack3('p', 't', 'r'):
+	switch {
+	case p.seesText("ptr"):
 		t = p.pointer
 		p.pointee = voidType
-	case first == pack3('i', '6', '4'):
+	case p.seesText("i64"):
 		t = irType(prim.I64)
-	case first == pack3('i', '3', '2'):
+	case p.seesText("i32"):
 		t = irType(prim.I32)
-	case first<<8 == pack3(0, 'i', '8'):
+	case p.seesText("i8"):
 		t, length = irType(prim.I8), len("i8")
-	case first == pack3('i', '1', ' '):
+	case p.seesText("i1 "):
 		t, length = boolType, len("i1")
-	case first == pack3('i', '1', '6'):
+	case p.seesText("i16"):
 		t = irType(prim.I16)
 	default:
 		return p.anyType()

@@ -39,7 +39,7 @@ func (p *parser) phiHead(h *head) {
 	p.skipKeyword()
 	p.flags(fastMath)
 	h.typ = p.valueType()
-	h.variant = p.take('[')
+	h.hasEntries = p.take('[')
 }
 
 func (p *parser) phi(h *head, at int) operand {
@@ -49,7 +49,7 @@ func (p *parser) phi(h *head, at int) operand {
 	}
 	x := operand{t, p.assemble(t, func(_ int, l leaf) dag.Value { return g.Make(op.Phi, l.typ.prim(), 0, 0) })}
 	first := len(p.incoming)
-	for more := h.variant; more; more = p.nextEntry() {
+	for more := h.hasEntries; more; more = p.nextEntry() {
 		in := incoming{at: int32(p.offset()), local: unnamed}
 		if p.sees('%') {
 			in.local = p.takeLocal()

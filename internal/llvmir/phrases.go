@@ -6,7 +6,7 @@ package llvmir
 //	%5 = getelementptr inbounds nuw i8, ptr %4, i64 8
 //	     └────────────── key ───────────────┘
 //
-// A key runs up to the first sigil and includes it. So it holds all that the parser has looked at,
+// A key runs up to the first % or @ and includes it. So it holds all that the parser has looked at,
 // if the phrase does not go beyond the sigil.
 
 import (
@@ -36,12 +36,16 @@ type phrase struct {
 	words, length uint8
 }
 
+// keyText starts with a key.
+type keyText [longestSkip]byte
+
+func (t *keyText) word(i int) uint64 { return binary.LittleEndian.Uint64(t[8*i : 8*i+8 : 8*i+8]) }
+
 const noPhrase = -1
 
 // take moves past the phrase at the cursor and returns its number, if it is known.
 func (t *phraseTable) take(l *lexer) int {
-	text := (*[longestSkip]byte)(l.window[l.index : int(l.index)+longestSkip])
-	word := func(i int) uint64 { return binary.LittleEndian.Uint64(text[8*i : 8*i+8 : 8*i+8]) }
+	text := (*keyText)(l.window[l.index : int(l.index)+longestSkip])
 	var hash, last uint64
 	n := 0
 	for ; ; n++ {
@@ -49,15 +53,15 @@ func (t *phraseTable) take(l *lexer) int {
 			t.missed.words = 0
 			return noPhrase
 		}
-		last = word(n)
-		if sigils := (((last ^ '%'*eachByte) - eachByte) | ((last ^ '@'*eachByte) - eachByte)) & topBits; sigils != 0 {
+		last = text.word(n)
+		if sigils := (equal(last, '%') | equal(last, '@')) & topBits; sigils != 0 {
 			last &= sigils ^ (sigils - 1)
 			break
 		}
 		hash = bits.RotateLeft64(hash^last, 21)
 	}
 probing:
-	for slot := (hash ^ last) * 0x9E3779B97F4A7C15 >> (64 - phraseBits); ; slot = (slot + 1) % phraseSlots {
+	for slot := (hash ^ last) * spread >> (64 - phraseBits); ; slot = (slot + 1) % phraseSlots {
 		number := int(t.slots[slot%phraseSlots]) - 1
 		if uint(number) >= uint(len(t.phrases)) {
 			t.missed = phrase{last: last, start: int32(l.offset()), words: uint8(n + 1)}
@@ -68,8 +72,9 @@ probing:
 		if known.last != last || int(known.words) != n+1 {
 			continue
 		}
+		original := (*keyText)([]byte(l.src[known.start:][:longestSkip]))
 		for i := range n {
-			if at := int(known.start) + 8*i; load8(l.src[at:at+8]) != word(i) {
+			if original.word(i) != text.word(i) {
 				continue probing
 			}
 		}
@@ -78,12 +83,13 @@ probing:
 	}
 }
 
-// add takes what has been read since take failed for a phrase, and returns its number. That is noPhrase if the key
-// does not tell the phrase. A table that is full starts anew.
+// add makes a phrase of what has been read since take failed, and returns its number. That is noPhrase if the key
+// does not decide the phrase. A table that is full starts anew.
 func (t *phraseTable) add(l *lexer) int {
 	added := t.missed
 	length := l.offset() - int(added.start)
-	if sigil := 8*(int(added.words)-1) + (bits.Len64(added.last)-1)/8; added.words == 0 || length > sigil {
+	sigil := 8*(int(added.words)-1) + (bits.Len64(added.last)-1)/8
+	if added.words == 0 || length > sigil || int(added.start)+longestSkip > len(l.src) {
 		return noPhrase
 	}
 	if len(t.phrases) == maxPhrases {

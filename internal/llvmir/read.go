@@ -291,6 +291,7 @@ func (m *moduleParser) setLayout(text string, at int) {
 		m.fail(at, "the datalayout must come before the first variable")
 	}
 	*m.layout = d
+	m.parameterPhrases.clear() // their pointers may have other widths now
 }
 
 func (m *moduleParser) typeDefinition() {

@@ -11,6 +11,8 @@ import (
 const (
 	eachByte = 0x0101010101010101
 	topBits  = 0x80 * eachByte
+	// spread mixes the bits of a factor into the top of a product.
+	spread = 0x9E3779B97F4A7C15
 )
 
 var isSpace = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ';': true, '/': true}
@@ -40,15 +42,15 @@ func pack(s string) (packed uint64) {
 	return packed
 }
 
-// pack3 returns what lexer.four gives for three bytes, once the fourth is shifted out.
-func pack3(a, b, c uint32) uint32 { return a<<8 | b<<16 | c<<24 }
-
 func load8(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s)) }
 
 // outside marks the bytes that lie outside a range. Carries and borrows only spoil the marks after the first.
 func outside(x, low, high uint64) uint64 {
 	return ((x - low*eachByte) | (x + (0x7F-high)*eachByte)) & topBits
 }
+
+// equal sets the top bit of the first byte that is c. It may set those of later bytes, and of bytes above 127.
+func equal(x, c uint64) uint64 { return (x ^ c*eachByte) - eachByte }
 
 // within sets the top bits of the bytes in a range. It is right up to the first byte above 127, whose bit stays clear.
 func within(x, low, high uint64) uint64 {
@@ -57,32 +59,6 @@ func within(x, low, high uint64) uint64 {
 
 // leading counts the bytes before the first that is not zero, up to seven.
 func leading(x uint64) int { return bits.TrailingZeros64(x|1<<63) >> 3 }
-
-// leadingNumber returns the value and the count of the digits with which four bytes start. It joins them in pairs, twice.
-// Without digits the value means nothing.
-func leadingNumber(x uint32) (number, digits int) {
-	width := bits.TrailingZeros32(((x-0x30303030)|(x+0x46464646))&0x80808080) &^ 7
-	x = x << (-width & 31) & 0x0F0F0F0F
-	x = x * (10<<8 + 1) >> 8 & 0x00FF00FF
-	return int(x * (100<<16 + 1) >> 16), width >> 3
-}
-
-// leadingLongNumber is leadingNumber for up to seven digits, as metadata needs.
-func leadingLongNumber(x uint64) (number uint64, digits int) {
-	digits = leading(outside(x, '0', '9'))
-	x = x << (-8 * digits & 63) & (0x0F * eachByte)
-	x = x * (10<<8 + 1) >> 8 & 0x00FF00FF00FF00FF
-	x = x * (100<<16 + 1) >> 16 & 0x0000FFFF0000FFFF
-	return x * (10000<<32 + 1) >> 32, digits
-}
-
-func pastDigits(src string, i int) (end int, number uint64) {
-	for uint(i) < uint(len(src)) && isDigit(src[i]) {
-		number = number*10 + uint64(src[i]-'0')
-		i++
-	}
-	return i, number
-}
 
 // unusualInNames marks all bytes but letters, digits, dots and underscores.
 func unusualInNames(x uint64) uint64 {

@@ -44,6 +44,21 @@ func (l *lexer) pastBrackets() int {
 	return 0
 }
 
+// skipLabel moves past one of some length. LLVM follows it with a comment in a fixed column.
+func (l *lexer) skipLabel(length int) {
+	const padding = "                                                  ;"
+	at := l.offset()
+	if length < len(padding) && strings.HasPrefix(l.src[at+length:], padding[length:]) {
+		const indentation = "\n  "
+		end := lineEnd(l.src, at+len(padding))
+		if strings.HasPrefix(l.src[end:], indentation) {
+			end += len(indentation)
+		}
+		length = end - at
+	}
+	l.seek(at + length)
+}
+
 // landmarks are the bytes that matter while a body is skipped. The k is that of
 // blockaddress and invoke, and is rare otherwise.
 const landmarks = `{}"/k`
@@ -104,7 +119,7 @@ func (s *bodySkipper) skip(l *lexer) (end int, mayInvoke bool) {
 func inComment(code string) bool {
 	end := len(code)
 	for ; end >= 8; end -= 8 { // past bytes that are neither controls nor semicolons
-		if x := load8(code[end-8 : end]); ((x-' '*eachByte)|((x^';'*eachByte)-eachByte))&topBits != 0 {
+		if x := load8(code[end-8 : end]); ((x-' '*eachByte)|equal(x, ';'))&topBits != 0 {
 			break
 		}
 	}
