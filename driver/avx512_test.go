@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -58,7 +59,8 @@ func manyLive(count int, typ, step string) string {
 	var loads, steps, stores strings.Builder
 	for i := range count {
 		fmt.Fprintf(&loads, "%%p%d = getelementptr TYPE, ptr %%p, i64 %[1]d\n%%a%[1]d = load volatile TYPE, ptr %%p%[1]d\n", i)
-		names := strings.NewReplacer("%a", fmt.Sprint("%a", i), "%b", fmt.Sprint("%a", (i+1)%count), "%t", fmt.Sprint("%t", i), "%r", fmt.Sprint("%r", i))
+		own, next := strconv.Itoa(i), strconv.Itoa((i+1)%count)
+		names := strings.NewReplacer("%a", "%a"+own, "%b", "%a"+next, "%t", "%t"+own, "%r", "%r"+own)
 		steps.WriteString(names.Replace(step) + "\n")
 		fmt.Fprintf(&stores, "store volatile TYPE %%r%d, ptr %%p%[1]d\n", i)
 	}
@@ -168,7 +170,7 @@ func (l *logicTree) grow(depth int) (name string, table byte) {
 		return x, ofX
 	}
 	l.tables[table] = true
-	name = fmt.Sprint("%v", len(l.lines))
+	name = "%v" + strconv.Itoa(len(l.lines))
 	l.lines = append(l.lines, fmt.Sprintf("%s = %s <8 x i32> %s, %s", name, []string{"and", "or", "xor", "xor"}[operation], x, y))
 	return name, table
 }
