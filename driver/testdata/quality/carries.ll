@@ -1,5 +1,5 @@
 ; A carry stays in the flags from one link of a chain to the next.
-; HAS: adcq
+; HAS: adcq\s+8\(
 ; LACKS: btl|setb
 ; LACKS: (?s)(addq.*){2}
 define void @sum(ptr %p, ptr %q) {

@@ -20,40 +20,16 @@ func (c *constants) foldIntoUser(f *mir.Function, number int32) bool {
 	if insts[0].Op != moves.Load {
 		return false
 	}
-	address := [mir.AddressParts]mir.Operand(load[1:])
-	place := &address[mir.AddressParts-1]
+	place := load[mir.AddressParts]
 	if place.Kind != mir.Symbol || place.Imm != 0 {
 		return false
 	}
 	for i := 1; i < min(len(insts), foldReach+2); i++ {
-		user := &insts[i]
-		info := f.Info(user)
-		operands := f.OperandsOf(user)
-		for _, fold := range info.Folds {
-			at := mir.OperandIndex(info, int(fold.Operand))
-			from := at
-			x := info.Commutes[0]
-			y := info.Commutes[1]
-			commutes := x != y && info.Negates == 0 && (fold.Operand == x || fold.Operand == y)
-			if commutes && operands[at].Reg() != result {
-				from = mir.OperandIndex(info, int(x+y-fold.Operand))
-			}
-			if operands[from].Reg() != result || fold.Bytes != f.Machine.Classes[moves.Class].Bytes {
-				continue
-			}
-			if fold.Align > f.Scope.Symbol(module.SymbolID(place.ID)).Align {
-				continue
-			}
-			operands[from].ID = operands[at].ID
-			folded := f.NewInst(fold.Inst, operands[:at]...)
-			f.Operands = append(append(f.Operands, address[:]...), operands[at+1:]...)
-			folded.Count = user.Count + mir.AddressParts - 1
-			folded.Call = user.Call
-			folded.Rule = user.Rule
-			folded.Pos = user.Pos
-			c.followUses(f, number, site.Index+int32(i), user, &folded)
-			insts[0] = mir.Inst{}
-			*user = folded
+		user := insts[i]
+		fold := f.FindFold(&user, result, f.Machine.Classes[moves.Class].Bytes)
+		if fold != nil && fold.Align <= f.Scope.Symbol(module.SymbolID(place.ID)).Align {
+			f.Fold(&insts[0], &insts[i], fold)
+			c.followUses(f, number, site.Index+int32(i), &user, &insts[i])
 			return true
 		}
 	}

@@ -14,7 +14,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-func (s *Selector) readFlagsDirectly() {
+// joinChains has the links of chains read the flags, and memory.
+func (s *Selector) joinChains() {
 	f := s.f
 	readers := make([]int32, len(f.Classes))
 	s.eachInst(func(inst *mir.Inst) {
@@ -24,6 +25,14 @@ func (s *Selector) readFlagsDirectly() {
 			}
 		}
 	})
+	s.readFlagsDirectly(readers)
+	if !f.OrdersAccesses {
+		s.foldLoads(readers)
+	}
+}
+
+func (s *Selector) readFlagsDirectly(readers []int32) {
+	f := s.f
 	for _, b := range f.Order {
 		insts := f.Blocks[b].Insts
 		for i := range insts {

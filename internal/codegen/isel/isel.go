@@ -105,7 +105,7 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	if c.Optimize {
 		s.eliminateCommonInsts()
 		if s.hasDirectForms {
-			s.readFlagsDirectly()
+			s.joinChains()
 		}
 		s.listConstants()
 	}

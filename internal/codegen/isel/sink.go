@@ -28,6 +28,10 @@ func (s *Selector) maySink(v dag.Value) bool {
 	if !hasOneLocalUser || s.crossesEffect(v) || info.Is(dag.Impure&^op.Reads) || g.Essential(v) {
 		return false
 	}
+	// A frozen condition saves the flags where they are, and elsewhere they would be computed anew.
+	if n.Op == op.Freeze && g.Info(g.Arg(v, 0)).Is(op.Recomputed) {
+		return false
+	}
 	// An operand that no later instruction reads would be kept in its stead.
 	kept := 0
 	for _, a := range g.Args(v) {
