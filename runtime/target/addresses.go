@@ -54,7 +54,7 @@ type Range struct {
 func (r *Range) Holds(n int64) bool { return r.Min <= n && n <= r.Max && r.RoundDown(n) == n }
 
 // RoundDown clears the lowest bits of n.
-func (r *Range) RoundDown(n int64) int64 { return n >> r.LowZeros << r.LowZeros }
+func (r *Range) RoundDown(n int64) int64 { return n & (-1 << (r.LowZeros % 64)) }
 
 // AddressShape is all of an address that decides its form.
 type AddressShape struct {

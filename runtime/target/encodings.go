@@ -10,8 +10,6 @@ type Encodings struct {
 
 	// Program holds the texts of Description.Insts, assembled with holes for their operands.
 	Program Program
-	Insts   []InstPlan // indexed by Opcode
-	Pickers []Picker
 	// Externals holds the symbols that instructions name in their texts.
 	Externals []string
 }

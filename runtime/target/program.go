@@ -1,11 +1,11 @@
 package target
 
-// InstPlan finds an instruction in Encodings.Program. It has a variant for each form of its
+// InstPlan finds an instruction among the steps. It has a variant for each form of its
 // addresses and for each value of its operands that print as names.
 type InstPlan struct {
 	// First is the step of its first variant, and the others follow. It is zero if it has no bits.
 	First uint32
-	// PickerCount of Encodings.Pickers, from Pickers on, choose the variant. The first counts most.
+	// PickerCount of Program.Pickers, from Pickers on, choose the variant. The first counts most.
 	Pickers     uint32
 	PickerCount uint8
 	// Longest bounds its bytes.
@@ -19,6 +19,8 @@ type Picker struct {
 	Operand uint8
 	Table   uint8
 	Choices uint32
+	// Displacement is that of the first form of an address mode.
+	Displacement Range
 }
 
 // PickBy says how a Picker chooses.
@@ -38,7 +40,9 @@ const (
 
 // Program holds assembled lines, in which all that does not depend on the operands is worked out.
 type Program struct {
-	Steps []Step // the first is unused
+	Insts   []InstPlan // indexed by Opcode
+	Pickers []Picker
+	Steps   []Step // the first is unused
 
 	// Classes gives each key of an operand its place in a table of Masks.
 	Classes []uint16
@@ -89,7 +93,9 @@ type Recipe struct {
 type Layout struct {
 	Registers     [MaxRegisterFields]RegisterField
 	RegisterCount uint8
-	// The operand Immediate is placed as a Move would place its number, unless Masks is zero.
+	// HasMore is set if it has moves or blanks.
+	HasImmediate, HasMore bool
+	// The operand Immediate is placed as a Move would place its number.
 	Immediate, Rotate uint8
 	Masks             [2]uint64
 
@@ -98,7 +104,7 @@ type Layout struct {
 }
 
 // MaxRegisterFields bounds the Registers of a layout. Moves place any more.
-const MaxRegisterFields = 4
+const MaxRegisterFields = 3
 
 // RegisterField takes an operand's bits from the table at Program.Bits[Table], and shifts them to their place in the first word.
 type RegisterField struct {

@@ -132,32 +132,46 @@ func (e *Emitter) block(id mir.BlockID) {
 		e.tableInUse[b.Table-1] = true
 	}
 	e.out.StartBlock(id)
-	e.frameEvents(e.frames.Enter(b))
+	if events := e.frames.Enter(b); len(events) > 0 {
+		e.frameEvents(events)
+	}
 	// Instructions go out in runs, which end where another item must come.
-	insts, first := b.Insts, 0
-	watchesCalls := e.calls.table.Kind != stream.NoSymbol
+	for first := 0; first < len(b.Insts); {
+		end := first + e.run(b.Insts[first:])
+		if end == first {
+			e.loneInst(id, first)
+			end++
+		} else {
+			e.out.Insts(id, b.Insts[first:end])
+		}
+		if state := b.Insts[end-1].Frame; state != mir.SameFrame {
+			e.frameEvents(e.frames.Reach(state))
+		}
+		first = end
+	}
+}
+
+// run returns how many instructions need no item before them or between them.
+func (e *Emitter) run(insts []mir.Inst) int {
+	if e.describes || e.calls.left > 0 {
+		return 0
+	}
+	// One call without a pad is all that the exception table must know of, until the next site.
+	seeksCall := e.calls.table.Kind != stream.NoSymbol && !e.calls.passes
 	for i := range insts {
 		inst := &insts[i]
-		isAlone := e.describes || inst.Op == mir.Assembly || watchesCalls && e.calls.notice(e.f, inst)
-		if !isAlone && inst.Frame == mir.SameFrame {
-			continue
+		if inst.Op == mir.Assembly || hasPad(e.f, inst) {
+			return i
 		}
-		if !isAlone {
-			e.out.Insts(id, insts[first:i+1])
-		} else {
-			if first < i {
-				e.out.Insts(id, insts[first:i])
-			}
-			e.loneInst(id, i)
+		if seeksCall && e.f.IsCall(inst) {
+			e.calls.passes = true
+			seeksCall = false
 		}
-		first = i + 1
 		if inst.Frame != mir.SameFrame {
-			e.frameEvents(e.frames.Reach(inst.Frame))
+			return i + 1
 		}
 	}
-	if first < len(insts) {
-		e.out.Insts(id, insts[first:])
-	}
+	return len(insts)
 }
 
 // loneInst writes an instruction with the items that surround it.

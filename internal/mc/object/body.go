@@ -46,6 +46,9 @@ type jump struct {
 	hasGrown                     bool
 }
 
+// bytesPerBlock is a guess, which spares the list of bytes most of its growing.
+const bytesPerBlock = 32
+
 // StartCode opens the body, unless its layout may depend on what lies outside the function.
 func (b *Builder) StartCode(align int) {
 	if len(b.f.Scope.Assemblies) > 0 || int64(align) > b.knownAlignment() {
@@ -53,10 +56,12 @@ func (b *Builder) StartCode(align int) {
 	}
 	body, p := &b.body, &b.piece
 	body.isOpen = true
+	// Few blocks end in two jumps, and many in none.
 	body.jumps = grow.Room(body.jumps[:0], len(b.f.Order))
 	body.code.Bytes = body.code.Bytes[:0]
 	body.code.Fixups = grow.Room(body.code.Fixups[:0], len(b.f.Order))
 	body.labels = body.labels[:0]
+	grow.Reserve(&b.code.Bytes, bytesPerBlock*len(b.f.Order))
 	body.firstByte = len(b.code.Bytes)
 	body.firstFixup = len(p.fixups)
 	body.firstStep = len(p.frameSteps)

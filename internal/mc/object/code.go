@@ -23,21 +23,19 @@ func (b *Builder) SetFeatures(features target.FeatureSet) {
 
 // Insts encodes machine instructions.
 func (b *Builder) Insts(block mir.BlockID, insts []mir.Inst) {
-	operands := b.f.Operands
 	for i := range insts {
 		inst := &insts[i]
-		start := len(b.code.Bytes)
-		if err := b.encoder.Inst(&b.code, inst.Op, operands[inst.First:][:inst.Count], 0); err != nil {
-			failf(b.pos, "%v", err)
-		}
-		if len(b.code.Fixups) > 0 {
-			b.takeFixups(block, inst, start)
+		if begun := b.encoder.Begin(&b.code, inst.Op, b.f.Operands[inst.First:inst.First+inst.Count]); !begun.IsDone {
+			b.finishInst(block, inst, begun)
 		}
 	}
 }
 
-// takeFixups sees to those of the instruction that ends the code.
-func (b *Builder) takeFixups(block mir.BlockID, inst *mir.Inst, start int) {
+func (b *Builder) finishInst(block mir.BlockID, inst *mir.Inst, begun encode.Begun) {
+	start := len(b.code.Bytes)
+	if err := b.encoder.Finish(&b.code, inst.Op, b.f.OperandsOf(inst), begun); err != nil {
+		failf(b.pos, "%v", err)
+	}
 	isBranch := false
 	for i := range b.code.Fixups {
 		isBranch = isBranch || b.code.Fixups[i].Value.Kind == encode.Target

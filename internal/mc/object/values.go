@@ -147,9 +147,19 @@ func (j *joiner) evaluate(p *Piece, v value, pos module.Pos) sum {
 		result = j.resolve(p, v.plus, pos)
 	}
 	result.addend += v.addend
-	if v.minus != 0 {
-		result = j.add(result, j.resolve(p, v.minus, pos).negated(), pos)
+	if v.minus == 0 {
+		return result
 	}
+	minus := j.resolve(p, v.minus, pos)
+	if result.minus.exists() || minus.minus.exists() {
+		return j.add(result, minus.negated(), pos)
+	}
+	// Most are the distance between two labels.
+	result.addend -= minus.addend
+	if j.cancels(result.plus, minus.plus) {
+		return sum{addend: result.addend + result.plus.offset - minus.plus.offset}
+	}
+	result.minus = minus.plus
 	return result
 }
 

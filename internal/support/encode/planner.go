@@ -24,7 +24,7 @@ type namesKey struct {
 
 // NewPlanner returns a planner for a description that has its forms.
 func NewPlanner(d *target.Description) *Planner {
-	d.Encodings.Insts = make([]target.InstPlan, len(d.Insts))
+	d.Encodings.Program.Insts = make([]target.InstPlan, len(d.Insts))
 	p := &Planner{matcher: newMatcher(d), names: map[namesKey]*registerNames{}}
 	p.knownChoices = map[choiceKey][]choice{}
 	p.knownNumbers = map[string]uint32{}
@@ -73,9 +73,9 @@ func (p *Planner) Plan(opcode target.Opcode, when target.Condition) (*Assembled,
 		return nil, &BadLine{Text: form.Text, Message: fmt.Sprintf("the cases and optional parts of %s have more than %d combinations", form.Name, maxDrafts)}
 	}
 	pickers := pickersOf(p.description, info)
-	p.tables.Insts[opcode] = target.InstPlan{
+	w.program.Insts[opcode] = target.InstPlan{
 		First:       uint32(len(w.program.Steps)),
-		Pickers:     keep(w.sharing, &p.tables.Pickers, pickers),
+		Pickers:     keep(w.sharing, &w.program.Pickers, pickers),
 		PickerCount: uint8(len(pickers)),
 		Longest:     uint32(Sum(assembled.Extents()).Bytes),
 	}

@@ -254,7 +254,8 @@ func (w *programWriter) layout(from int) uint32 {
 		case m.Load == target.LoadRegister && m.Masks[1] == 0 && l.RegisterCount < target.MaxRegisterFields:
 			l.Registers[l.RegisterCount] = target.RegisterField{Operand: m.Operand, Shift: m.Rotate, Table: m.Index}
 			l.RegisterCount++
-		case m.Load == target.LoadImmediate && !isLoadedAgain && l.Masks == [2]uint64{}:
+		case m.Load == target.LoadImmediate && !isLoadedAgain && !l.HasImmediate:
+			l.HasImmediate = true
 			l.Immediate, l.Rotate, l.Masks = m.Operand, m.Rotate, m.Masks
 		default:
 			rest = append(rest, m)
@@ -262,6 +263,7 @@ func (w *programWriter) layout(from int) uint32 {
 	}
 	l.Moves, l.MoveCount = keep(w.sharing, &w.program.Moves, rest), uint16(len(rest))
 	l.Blanks, l.BlankCount = keep(w.sharing, &w.program.Blanks, w.kept), uint16(len(w.kept))
+	l.HasMore = len(rest)+len(w.kept) > 0
 	return keep(w.sharing, &w.program.Layouts, []target.Layout{l})
 }
 

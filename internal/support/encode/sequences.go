@@ -30,7 +30,7 @@ func (e *Encoder) line(code *Code, p *target.Program, way uint32, operands []ope
 		if s.Label != 0 {
 			e.labels[s.Label-1] = int32(bytes)
 		}
-		ok := s.RecipeCount == 0 || e.take(code, p, s, operands, allRecipes)
+		ok := s.RecipeCount == 0 || e.take(code, p, way, operands)
 		for line := s.Lines; ok && line != 0; line = p.Steps[line].Next {
 			ok = e.line(code, p, line, operands)
 		}

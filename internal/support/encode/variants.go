@@ -10,7 +10,7 @@ import (
 
 // FormOf returns which of a mode's forms an address has.
 func FormOf(mode *target.AddressMode, address *[operand.AddressParts]operand.Operand) int {
-	if isFirstForm(mode, address) {
+	if isFirstForm(&mode.Forms[0].Displacement, &address[0], &address[1], &address[2]) {
 		return 0
 	}
 	form := mode.Find(operand.ShapeOf(address[:]))
@@ -21,9 +21,8 @@ func FormOf(mode *target.AddressMode, address *[operand.AddressParts]operand.Ope
 }
 
 // isFirstForm reports whether an address is a base and a displacement that a mode's first form holds, as most are.
-func isFirstForm(mode *target.AddressMode, address *[operand.AddressParts]operand.Operand) bool {
-	return address[1].Kind == operand.None && address[2].Kind == operand.Imm && address[0].Kind != operand.None &&
-		mode.Forms[0].Displacement.Holds(address[2].Imm)
+func isFirstForm(holds *target.Range, base, index, displacement *operand.Operand) bool {
+	return index.Kind == operand.None && displacement.Kind == operand.Imm && base.Kind != operand.None && holds.Holds(displacement.Imm)
 }
 
 // choices returns how many variants an operand gives an instruction.
@@ -48,6 +47,7 @@ func pickersOf(d *target.Description, info *target.Inst) (pickers []target.Picke
 		switch format := d.FormatOf(o); {
 		case o.Kind == target.Address:
 			p.By = target.PickAddress
+			p.Displacement = d.AddressModes[o.Table].Forms[0].Displacement
 		case o.Kind == target.Named:
 			p.By = target.PickName
 		case format == nil:

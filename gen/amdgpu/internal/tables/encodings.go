@@ -9963,6 +9963,740 @@ var AllEncodings = target.Encodings{
 		{Name: "BranchFixup", Relocation: 14, PCRelative: true, InPlace: true},
 	},
 	Program: target.Program{
+		Insts: []target.InstPlan{
+			{},
+			{},
+			{},
+			{},
+			{},
+			{},
+			{},
+			{},
+			{},
+			{First: 1, Longest: 4},
+			{First: 2, Longest: 4},
+			{First: 3, Longest: 4},
+			{First: 4, Longest: 4},
+			{First: 5, Longest: 8},
+			{First: 6, Longest: 8},
+			{First: 7, Longest: 8},
+			{First: 8, Longest: 8},
+			{First: 9, Longest: 8},
+			{First: 10, Longest: 8},
+			{First: 11, Longest: 8},
+			{First: 12, Longest: 8},
+			{First: 13, Longest: 8},
+			{First: 14, Longest: 8},
+			{First: 15, Longest: 8},
+			{First: 16, Longest: 8},
+			{First: 17, Longest: 8},
+			{First: 18, Longest: 8},
+			{First: 19, Longest: 8},
+			{First: 20, Longest: 8},
+			{First: 21, Longest: 8},
+			{First: 22, Longest: 8},
+			{First: 23, Longest: 8},
+			{First: 24, Longest: 8},
+			{First: 25, Longest: 8},
+			{First: 26, Longest: 8},
+			{First: 27, Longest: 8},
+			{First: 28, Longest: 8},
+			{First: 29, Longest: 8},
+			{First: 30, Longest: 8},
+			{First: 31, Longest: 8},
+			{First: 32, Longest: 8},
+			{First: 33, Longest: 8},
+			{First: 34, Longest: 8},
+			{First: 35, Longest: 8},
+			{First: 36, Longest: 8},
+			{First: 37, Longest: 8},
+			{First: 38, Longest: 8},
+			{First: 39, Longest: 8},
+			{First: 40, Longest: 8},
+			{First: 41, Longest: 8},
+			{First: 42, Longest: 8},
+			{First: 43, Longest: 8},
+			{First: 44, Longest: 8},
+			{First: 45, Longest: 8},
+			{First: 46, Longest: 8},
+			{First: 47, Longest: 8},
+			{First: 48, Longest: 8},
+			{First: 49, Longest: 8},
+			{First: 50, Longest: 8},
+			{First: 51, Longest: 8},
+			{First: 52, Longest: 8},
+			{First: 53, Longest: 8},
+			{First: 54, Longest: 8},
+			{First: 55, Longest: 8},
+			{First: 56, Longest: 8},
+			{First: 57, Longest: 8},
+			{First: 58, Longest: 8},
+			{First: 59, Longest: 8},
+			{First: 60, Longest: 8},
+			{First: 61, Longest: 8},
+			{First: 62, Longest: 8},
+			{First: 63, Longest: 8},
+			{First: 64, Longest: 8},
+			{First: 65, Longest: 8},
+			{First: 66, Longest: 8},
+			{First: 67, Longest: 8},
+			{First: 68, Longest: 8},
+			{First: 69, Longest: 8},
+			{First: 70, Longest: 8},
+			{First: 71, Longest: 8},
+			{First: 72, Longest: 8},
+			{First: 90, Longest: 136},
+			{First: 91, Longest: 4},
+			{First: 92, Longest: 8},
+			{First: 93, Longest: 8},
+			{First: 94, Longest: 8},
+			{First: 95, Longest: 8},
+			{First: 96, Longest: 8},
+			{First: 97, Longest: 8},
+			{First: 98, Longest: 8},
+			{First: 99, Longest: 8},
+			{First: 100, Longest: 8},
+			{First: 101, Longest: 8},
+			{First: 102, Longest: 8},
+			{First: 103, Longest: 8},
+			{First: 104, Longest: 8},
+			{First: 105, Longest: 8},
+			{First: 106, Longest: 8},
+			{First: 107, Longest: 8},
+			{First: 108, Longest: 8},
+			{First: 109, Longest: 8},
+			{First: 110, Longest: 8},
+			{First: 111, Longest: 8},
+			{First: 112, Longest: 8},
+			{First: 113, Longest: 8},
+			{First: 114, Longest: 8},
+			{First: 115, Longest: 8},
+			{First: 116, Longest: 8},
+			{First: 117, Longest: 8},
+			{First: 118, Longest: 8},
+			{First: 119, Longest: 8},
+			{First: 120, Longest: 8},
+			{First: 121, Longest: 8},
+			{First: 122, Longest: 8},
+			{First: 123, Longest: 8},
+			{First: 124, Longest: 8},
+			{First: 125, Longest: 8},
+			{First: 137, Longest: 88},
+			{First: 152, Longest: 104},
+			{First: 164, Longest: 88},
+			{First: 183, Longest: 144},
+			{First: 205, Longest: 160},
+			{First: 227, Longest: 168},
+			{First: 228, Longest: 8},
+			{First: 229, Longest: 8},
+			{First: 230, Longest: 8},
+			{First: 231, Longest: 8},
+			{First: 232, Longest: 4},
+			{First: 233, Longest: 4},
+			{First: 234, Longest: 8},
+			{First: 235, Longest: 8},
+			{First: 236, Longest: 8},
+			{First: 237, Longest: 8},
+			{First: 238, Longest: 8},
+			{First: 239, Longest: 8},
+			{First: 240, Longest: 8},
+			{First: 241, Longest: 8},
+			{First: 242, Longest: 8},
+			{First: 243, Longest: 8},
+			{First: 244, Longest: 8},
+			{First: 245, Longest: 8},
+			{First: 246, Longest: 8},
+			{First: 247, Longest: 8},
+			{First: 248, Longest: 8},
+			{First: 249, Longest: 8},
+			{First: 250, Longest: 8},
+			{First: 251, Longest: 8},
+			{First: 252, Longest: 8},
+			{First: 253, Longest: 8},
+			{First: 254, Longest: 8},
+			{First: 255, Longest: 8},
+			{First: 256, Longest: 8},
+			{First: 257, Longest: 8},
+			{First: 258, Longest: 8},
+			{First: 259, Longest: 8},
+			{First: 260, Longest: 8},
+			{First: 261, Longest: 8},
+			{First: 262, Longest: 8},
+			{First: 263, Longest: 8},
+			{First: 264, Longest: 8},
+			{First: 265, Longest: 8},
+			{First: 266, Longest: 8},
+			{First: 267, Longest: 8},
+			{First: 268, Longest: 8},
+			{First: 269, Longest: 8},
+			{First: 270, Longest: 8},
+			{First: 271, Longest: 8},
+			{First: 272, Longest: 8},
+			{First: 273, Longest: 8},
+			{First: 274, Longest: 8},
+			{First: 275, Longest: 8},
+			{First: 276, Longest: 8},
+			{First: 277, Longest: 8},
+			{First: 278, Longest: 8},
+			{First: 279, Longest: 8},
+			{First: 280, Longest: 8},
+			{First: 281, Longest: 8},
+			{First: 282, Longest: 8},
+			{First: 283, Longest: 8},
+			{First: 284, Longest: 8},
+			{First: 285, Longest: 8},
+			{First: 286, Longest: 8},
+			{First: 287, Longest: 8},
+			{First: 288, Longest: 8},
+			{First: 289, Longest: 8},
+			{First: 290, Longest: 8},
+			{First: 291, Longest: 8},
+			{First: 292, Longest: 8},
+			{First: 293, Longest: 8},
+			{First: 294, Longest: 8},
+			{First: 295, Longest: 8},
+			{First: 296, Longest: 8},
+			{First: 297, Longest: 8},
+			{First: 298, Longest: 8},
+			{First: 299, Longest: 8},
+			{First: 300, Longest: 8},
+			{First: 301, Longest: 8},
+			{First: 302, Longest: 8},
+			{First: 303, Longest: 8},
+			{First: 304, Longest: 8},
+			{First: 305, Longest: 8},
+			{First: 306, Longest: 8},
+			{First: 307, Longest: 8},
+			{First: 308, Longest: 8},
+			{First: 309, Longest: 8},
+			{First: 310, Longest: 8},
+			{First: 311, Longest: 8},
+			{First: 312, Longest: 8},
+			{First: 313, Longest: 8},
+			{First: 314, Longest: 8},
+			{First: 315, Longest: 8},
+			{First: 316, Longest: 8},
+			{First: 317, Longest: 8},
+			{First: 318, Longest: 8},
+			{First: 319, Longest: 8},
+			{First: 320, Longest: 8},
+			{First: 321, Longest: 8},
+			{First: 322, Longest: 8},
+			{First: 323, Longest: 8},
+			{First: 324, Longest: 8},
+			{First: 325, Longest: 8},
+			{First: 328, Longest: 16},
+			{First: 331, Longest: 16},
+			{First: 334, Longest: 16},
+			{First: 337, Longest: 16},
+			{First: 340, Longest: 16},
+			{First: 343, Longest: 16},
+			{First: 344, Longest: 8},
+			{First: 345, Longest: 8},
+			{First: 346, Longest: 8},
+			{First: 347, Longest: 8},
+			{First: 348, Longest: 8},
+			{First: 349, Longest: 8},
+			{First: 350, Longest: 8},
+			{First: 351, Longest: 8},
+			{First: 352, Longest: 8},
+			{First: 353, Longest: 8},
+			{First: 354, Longest: 8},
+			{First: 355, Longest: 8},
+			{First: 356, Longest: 8},
+			{First: 357, Longest: 8},
+			{First: 358, Longest: 8},
+			{First: 359, Longest: 8},
+			{First: 360, Longest: 8},
+			{First: 361, Longest: 8},
+			{First: 362, Longest: 8},
+			{First: 363, Longest: 8},
+			{First: 364, Longest: 8},
+			{First: 365, Longest: 8},
+			{First: 366, Longest: 8},
+			{First: 367, Longest: 8},
+			{First: 368, Longest: 8},
+			{First: 369, Longest: 8},
+			{First: 370, Longest: 8},
+			{First: 371, Longest: 8},
+			{First: 372, Longest: 8},
+			{First: 373, Longest: 8},
+			{First: 374, Longest: 8},
+			{First: 375, Longest: 8},
+			{First: 376, Longest: 8},
+			{First: 377, Longest: 8},
+			{First: 378, Longest: 8},
+			{First: 379, Longest: 8},
+			{First: 380, Longest: 8},
+			{First: 381, Longest: 8},
+			{First: 382, Longest: 8},
+			{First: 383, Longest: 8},
+			{First: 384, Longest: 8},
+			{First: 385, Longest: 8},
+			{First: 386, Longest: 8},
+			{First: 387, Longest: 8},
+			{First: 388, Longest: 8},
+			{First: 389, Longest: 8},
+			{First: 390, Longest: 8},
+			{First: 391, Longest: 8},
+			{First: 392, Longest: 8},
+			{First: 393, Longest: 8},
+			{First: 394, Longest: 8},
+			{First: 395, Longest: 8},
+			{First: 396, Longest: 8},
+			{First: 397, Longest: 8},
+			{First: 398, Longest: 8},
+			{First: 399, Longest: 8},
+			{First: 400, Longest: 8},
+			{First: 401, Longest: 8},
+			{First: 402, Longest: 8},
+			{First: 403, Longest: 8},
+			{First: 404, Longest: 8},
+			{First: 405, Longest: 8},
+			{First: 406, Longest: 8},
+			{First: 407, Longest: 8},
+			{First: 408, Longest: 8},
+			{First: 409, Longest: 8},
+			{First: 410, Longest: 8},
+			{First: 411, Longest: 8},
+			{First: 412, Longest: 8},
+			{First: 413, Longest: 8},
+			{First: 414, Longest: 8},
+			{First: 415, Longest: 8},
+			{First: 416, Longest: 8},
+			{First: 417, Longest: 8},
+			{First: 418, Longest: 8},
+			{First: 419, Longest: 8},
+			{First: 420, Longest: 8},
+			{First: 421, Longest: 8},
+			{First: 422, Longest: 8},
+			{First: 423, Longest: 8},
+			{First: 424, Longest: 8},
+			{First: 425, Longest: 8},
+			{First: 426, Longest: 8},
+			{First: 427, Longest: 8},
+			{First: 428, Longest: 8},
+			{First: 429, Longest: 8},
+			{First: 430, Longest: 8},
+			{First: 431, Longest: 8},
+			{First: 432, Longest: 8},
+			{First: 433, Longest: 8},
+			{First: 434, Longest: 8},
+			{First: 435, Longest: 8},
+			{First: 436, Longest: 8},
+			{First: 437, Longest: 8},
+			{First: 438, Longest: 8},
+			{First: 439, Longest: 8},
+			{First: 440, Longest: 8},
+			{First: 441, Longest: 8},
+			{First: 442, Longest: 8},
+			{First: 443, Longest: 8},
+			{First: 444, Longest: 8},
+			{First: 445},
+			{First: 446},
+			{First: 447, Longest: 8},
+			{First: 448, Longest: 8},
+			{First: 449, Longest: 8},
+			{First: 450, Longest: 8},
+			{First: 451, Longest: 8},
+			{First: 452, Longest: 8},
+			{First: 453, Longest: 8},
+			{First: 454, Longest: 8},
+			{First: 455, Longest: 8},
+			{First: 456, Longest: 8},
+			{First: 457, Longest: 8},
+			{First: 458, Longest: 8},
+			{First: 459, Longest: 8},
+			{First: 460, Longest: 8},
+			{First: 461, Longest: 8},
+			{First: 462, Longest: 8},
+			{First: 463, Longest: 8},
+			{First: 464, Longest: 8},
+			{First: 465, Longest: 8},
+			{First: 466, Longest: 8},
+			{First: 467, Longest: 8},
+			{First: 468, Longest: 8},
+			{First: 469, Longest: 8},
+			{First: 470, Longest: 8},
+			{First: 471, Longest: 8},
+			{First: 472, Longest: 8},
+			{First: 473, Longest: 8},
+			{First: 474, Longest: 8},
+			{First: 475, Longest: 8},
+			{First: 476, Longest: 8},
+			{First: 477, Longest: 8},
+			{First: 478, Longest: 8},
+			{First: 479, Longest: 8},
+			{First: 480, Longest: 8},
+			{First: 481, Longest: 8},
+			{First: 482, Longest: 8},
+			{First: 483, Longest: 8},
+			{First: 484, Longest: 8},
+			{First: 485, Longest: 8},
+			{First: 486, Longest: 8},
+			{First: 487, Longest: 8},
+			{First: 488, Longest: 8},
+			{First: 489, Longest: 8},
+			{First: 490, Longest: 8},
+			{First: 491, Longest: 8},
+			{First: 492, Longest: 8},
+			{First: 493, Longest: 8},
+			{First: 494, Longest: 8},
+			{First: 495, Longest: 8},
+			{First: 496, Longest: 8},
+			{First: 497, Longest: 8},
+			{First: 498, Longest: 8},
+			{First: 499, Longest: 8},
+			{First: 500, Longest: 8},
+			{First: 501, Longest: 8},
+			{First: 502, Longest: 8},
+			{First: 503, Longest: 8},
+			{First: 504, Longest: 8},
+			{First: 505, Longest: 8},
+			{First: 506, Longest: 8},
+			{First: 507, Longest: 8},
+			{First: 508, Longest: 8},
+			{First: 509, Longest: 8},
+			{First: 510, Longest: 8},
+			{First: 511, Longest: 8},
+			{First: 512, Longest: 8},
+			{First: 513, Longest: 8},
+			{First: 514, Longest: 8},
+			{First: 515, Longest: 8},
+			{First: 516, Longest: 8},
+			{First: 517, Longest: 8},
+			{First: 518, Longest: 8},
+			{First: 519, Longest: 8},
+			{First: 520, Longest: 8},
+			{First: 521, Longest: 8},
+			{First: 522, Longest: 8},
+			{First: 523, Longest: 8},
+			{First: 524, Longest: 8},
+			{First: 525, Longest: 8},
+			{First: 526, Longest: 8},
+			{First: 527, Longest: 8},
+			{First: 528, Longest: 8},
+			{First: 529, Longest: 8},
+			{First: 530, Longest: 8},
+			{First: 531, Longest: 8},
+			{First: 532, Longest: 8},
+			{First: 533, Longest: 8},
+			{First: 534, Longest: 8},
+			{First: 535, Longest: 8},
+			{First: 536, Longest: 8},
+			{First: 537, Longest: 8},
+			{First: 538, Longest: 8},
+			{First: 539, Longest: 8},
+			{First: 540, Longest: 8},
+			{First: 541, Longest: 8},
+			{First: 542, Longest: 8},
+			{First: 543, Longest: 8},
+			{First: 544, Longest: 8},
+			{First: 545, Longest: 8},
+			{First: 546, Longest: 8},
+			{First: 547, Longest: 8},
+			{First: 548, Longest: 8},
+			{First: 549, Longest: 8},
+			{First: 550, Longest: 8},
+			{First: 551, Longest: 8},
+			{First: 552},
+			{First: 553, Longest: 8},
+			{First: 554, Longest: 4},
+			{First: 555, Longest: 4},
+			{First: 559, Longest: 20},
+			{First: 565, Longest: 32},
+			{First: 566, Longest: 4},
+			{First: 567, Longest: 4},
+			{First: 568, Longest: 4},
+			{First: 569, Longest: 8},
+			{First: 570, Longest: 8},
+			{First: 571, Longest: 4},
+			{First: 572, Longest: 4},
+			{First: 573, Longest: 4},
+			{First: 574, Longest: 4},
+			{First: 575, Longest: 4},
+			{First: 576, Longest: 4},
+			{First: 577, Longest: 8},
+			{First: 578, Longest: 8},
+			{First: 579, Longest: 8},
+			{First: 580, Longest: 8},
+			{First: 581, Longest: 8},
+			{First: 582, Longest: 8},
+			{First: 583, Longest: 8},
+			{First: 584, Longest: 8},
+			{First: 585, Longest: 8},
+			{First: 586, Longest: 8},
+			{First: 587, Longest: 8},
+			{First: 588, Longest: 8},
+			{First: 589, Longest: 8},
+			{First: 590, Longest: 8},
+			{First: 591, Longest: 8},
+			{First: 592, Longest: 8},
+			{First: 593, Longest: 8},
+			{First: 594, Longest: 8},
+			{First: 595, Longest: 8},
+			{First: 596, Longest: 8},
+			{First: 597, Longest: 8},
+			{First: 598, Longest: 8},
+			{First: 599, Longest: 8},
+			{First: 600, Longest: 8},
+			{First: 601, Longest: 8},
+			{First: 602, Longest: 8},
+			{First: 603, Longest: 8},
+			{First: 604, Longest: 8},
+			{First: 605, Longest: 8},
+			{First: 606, Longest: 8},
+			{First: 607, Longest: 8},
+			{First: 608, Longest: 8},
+			{First: 609, Longest: 8},
+			{First: 610, Longest: 8},
+			{First: 611, Longest: 8},
+			{First: 615, Longest: 16},
+			{First: 616, Longest: 8},
+			{First: 617, Longest: 8},
+			{First: 618, Longest: 8},
+			{First: 622, Longest: 16},
+			{First: 623, Longest: 8},
+			{First: 624, Longest: 8},
+			{First: 625, Longest: 8},
+			{First: 626, Longest: 8},
+			{First: 627, Longest: 8},
+			{First: 628, Longest: 8},
+			{First: 629, Longest: 8},
+			{First: 630, Longest: 8},
+			{First: 631, Longest: 8},
+			{First: 632, Longest: 8},
+			{First: 633, Longest: 8},
+			{First: 634, Longest: 8},
+			{First: 635, Longest: 8},
+			{First: 636, Longest: 8},
+			{First: 637, Longest: 8},
+			{First: 638, Longest: 8},
+			{First: 639, Longest: 8},
+			{First: 640, Longest: 8},
+			{First: 641, Longest: 8},
+			{First: 642, Longest: 8},
+			{First: 643, Longest: 8},
+			{First: 644, Longest: 8},
+			{First: 645, Longest: 8},
+			{First: 646, Longest: 8},
+			{First: 647, Longest: 8},
+			{First: 648, Longest: 8},
+			{First: 649, Longest: 8},
+			{First: 650, Longest: 8},
+			{First: 651, Longest: 8},
+			{First: 652, Longest: 8},
+			{First: 653, Longest: 8},
+			{First: 654, Longest: 8},
+			{First: 655, Longest: 8},
+			{First: 656, Longest: 8},
+			{First: 657, Longest: 8},
+			{First: 658, Longest: 8},
+			{First: 659, Longest: 8},
+			{First: 660, Longest: 8},
+			{First: 661, Longest: 8},
+			{First: 662, Longest: 8},
+			{First: 663, Longest: 8},
+			{First: 664, Longest: 8},
+			{First: 665, Longest: 8},
+			{First: 666, Longest: 8},
+			{First: 667, Longest: 8},
+			{First: 668, Longest: 8},
+			{First: 669, Longest: 8},
+			{First: 670, Longest: 8},
+			{First: 671, Longest: 8},
+			{First: 672, Longest: 8},
+			{First: 673, Longest: 8},
+			{First: 674, Longest: 8},
+			{First: 675, Longest: 8},
+			{First: 676, Longest: 8},
+			{First: 677, Longest: 8},
+			{First: 678, Longest: 8},
+			{First: 679, Longest: 8},
+			{First: 680, Longest: 8},
+			{First: 681, Longest: 8},
+			{First: 682, Longest: 8},
+			{First: 683, Longest: 8},
+			{First: 684, Longest: 8},
+			{First: 685, Longest: 8},
+			{First: 686, Longest: 8},
+			{First: 687, Longest: 8},
+			{First: 688, Longest: 8},
+			{First: 689, Longest: 8},
+			{First: 690, Longest: 8},
+			{First: 691, Longest: 8},
+			{First: 692, Longest: 8},
+			{First: 693, Longest: 8},
+			{First: 694, Longest: 8},
+			{First: 695, Longest: 8},
+			{First: 696, Longest: 8},
+			{First: 697, Longest: 8},
+			{First: 698, Longest: 8},
+			{First: 699, Longest: 8},
+			{First: 700, Longest: 8},
+			{First: 701, Longest: 8},
+			{First: 702, Longest: 8},
+			{First: 703, Longest: 8},
+			{First: 704, Longest: 8},
+			{First: 705, Longest: 8},
+			{First: 706, Longest: 8},
+			{First: 707, Longest: 8},
+			{First: 708, Longest: 8},
+			{First: 709, Longest: 8},
+			{First: 710, Longest: 8},
+			{First: 711, Longest: 8},
+			{First: 712, Longest: 8},
+			{First: 713, Longest: 8},
+			{First: 714, Longest: 8},
+			{First: 715, Longest: 8},
+			{First: 716, Longest: 8},
+			{First: 717, Longest: 8},
+			{First: 718, Longest: 8},
+			{First: 719, Longest: 8},
+			{First: 720, Longest: 8},
+			{First: 721, Longest: 8},
+			{First: 722, Longest: 8},
+			{First: 723, Longest: 8},
+			{First: 724, Longest: 8},
+			{First: 725, Longest: 8},
+			{First: 726, Longest: 8},
+			{First: 727, Longest: 8},
+			{First: 728, Longest: 8},
+			{First: 729, Longest: 8},
+			{First: 730, Longest: 8},
+			{First: 731, Longest: 8},
+			{First: 732, Longest: 8},
+			{First: 733, Longest: 8},
+			{First: 734, Longest: 8},
+			{First: 735, Longest: 8},
+			{First: 736, Longest: 8},
+			{First: 737, Longest: 8},
+			{First: 738, Longest: 8},
+			{First: 739, Longest: 8},
+			{First: 740, Longest: 8},
+			{First: 741, Longest: 8},
+			{First: 742, Longest: 8},
+			{First: 743, Longest: 8},
+			{First: 744, Longest: 8},
+			{First: 745, Longest: 8},
+			{First: 746, Longest: 8},
+			{First: 747, Longest: 8},
+			{First: 748, Longest: 8},
+			{First: 749, Longest: 8},
+			{First: 750, Longest: 8},
+			{First: 751, Longest: 8},
+			{First: 752, Longest: 8},
+			{First: 753, Longest: 8},
+			{First: 754, Longest: 8},
+			{First: 755, Longest: 8},
+			{First: 756, Longest: 8},
+			{First: 757, Longest: 8},
+			{First: 758, Longest: 8},
+			{First: 759, Longest: 8},
+			{First: 760, Longest: 8},
+			{First: 761, Longest: 8},
+			{First: 762, Longest: 8},
+			{First: 763, Longest: 8},
+			{First: 764, Longest: 8},
+			{First: 765, Longest: 8},
+			{First: 766, Longest: 8},
+			{First: 767, Longest: 8},
+			{First: 768, Longest: 8},
+			{First: 769, Longest: 8},
+			{First: 770, Longest: 8},
+			{First: 771, Longest: 8},
+			{First: 772, Longest: 8},
+			{First: 773, Longest: 8},
+			{First: 774, Longest: 8},
+			{First: 775, Longest: 8},
+			{First: 776, Longest: 8},
+			{First: 777, Longest: 8},
+			{First: 778, Longest: 8},
+			{First: 779, Longest: 8},
+			{First: 780, Longest: 8},
+			{First: 781, Longest: 8},
+			{First: 782, Longest: 8},
+			{First: 783, Longest: 8},
+			{First: 784, Longest: 8},
+			{First: 785, Longest: 8},
+			{First: 786, Longest: 8},
+			{First: 787, Longest: 8},
+			{First: 788, Longest: 8},
+			{First: 789, Longest: 8},
+			{First: 790, Longest: 8},
+			{First: 791, Longest: 8},
+			{First: 792, Longest: 8},
+			{First: 793, Longest: 8},
+			{First: 794, Longest: 8},
+			{First: 795, Longest: 8},
+			{First: 796, Longest: 8},
+			{First: 797, Longest: 8},
+			{First: 798, Longest: 8},
+			{First: 799, Longest: 8},
+			{First: 800, Longest: 8},
+			{First: 801, Longest: 8},
+			{First: 802, Longest: 8},
+			{First: 803, Longest: 8},
+			{First: 804, Longest: 8},
+			{First: 805, Longest: 8},
+			{First: 806, Longest: 8},
+			{First: 807, Longest: 8},
+			{First: 808, Longest: 8},
+			{First: 809, Longest: 8},
+			{First: 810, Longest: 8},
+			{First: 811, Longest: 8},
+			{First: 812, Longest: 8},
+			{First: 813, Longest: 8},
+			{First: 814, Longest: 8},
+			{First: 815, Longest: 8},
+			{First: 816, Longest: 8},
+			{First: 817, Longest: 8},
+			{First: 818, Longest: 8},
+			{First: 819, Longest: 8},
+			{First: 820, Longest: 8},
+			{First: 821, Longest: 8},
+			{First: 822, Longest: 8},
+			{First: 823, Longest: 8},
+			{First: 824, Longest: 8},
+			{First: 825, Longest: 8},
+			{First: 826, Longest: 8},
+			{First: 827, Longest: 8},
+			{First: 828, Longest: 8},
+			{First: 831, Longest: 16},
+			{First: 832, Longest: 8},
+			{First: 833, Longest: 8},
+			{First: 834, Longest: 8},
+			{First: 835, PickerCount: 2, Longest: 8},
+			{First: 1483, Longest: 4},
+			{First: 1484, Longest: 4},
+			{First: 1489, Longest: 20},
+			{First: 1494, Longest: 24},
+			{First: 1499, Longest: 24},
+			{First: 1500, Longest: 8},
+			{First: 1501, Longest: 8},
+			{First: 1502, Pickers: 2, PickerCount: 1, Longest: 8},
+			{First: 1504, Pickers: 2, PickerCount: 1, Longest: 8},
+			{First: 1506, Pickers: 2, PickerCount: 1, Longest: 8},
+			{First: 1508, Pickers: 2, PickerCount: 1, Longest: 8},
+			{First: 1510, Pickers: 2, PickerCount: 1, Longest: 8},
+			{First: 1512, Pickers: 2, PickerCount: 1, Longest: 8},
+			{First: 1514, Longest: 8},
+			{First: 1515, Longest: 8},
+			{First: 1516, Longest: 8},
+			{First: 1517, Longest: 8},
+			{First: 1518, Longest: 8},
+			{First: 1519, Longest: 8},
+			{First: 1520, Longest: 8},
+			{First: 1521, Longest: 8},
+			{First: 1522, Longest: 8},
+			{First: 1525, Longest: 12},
+			{First: 1528, Longest: 12},
+		},
+		Pickers: []target.Picker{
+			{By: 1, Operand: 3, Choices: 324},
+			{By: 1, Operand: 6, Table: 1, Choices: 2},
+			{By: 1, Operand: 4, Table: 2, Choices: 2},
+		},
 		Steps: []target.Step{
 			{},
 			{Base: 0xbf8c0f70, SieveCount: 1, RecipeCount: 1},
@@ -15660,4003 +16394,4208 @@ var AllEncodings = target.Encodings{
 			0x0, 0x50, 0x0, 0x0, 0x0, 0x54, 0x0, 0x0, 0x0, 0x58, 0x0, 0x0, 0x0, 0x5c, 0x0, 0x0, 0x0, 0x60,
 		},
 		Layouts: []target.Layout{
-			{MoveCount: 2},
-			{Rotate: 8, Masks: [2]uint64{0xf00, 0x0}},
-			{Immediate: 1, Rotate: 8, Masks: [2]uint64{0xf00, 0x0}, MoveCount: 2},
-			{Masks: [2]uint64{0xffff, 0x0}},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1, Moves: 2},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1, Moves: 3},
+			{HasMore: true, MoveCount: 2},
+			{HasImmediate: true, Rotate: 8, Masks: [2]uint64{0xf00, 0x0}},
+			{HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 8, Masks: [2]uint64{0xf00, 0x0}, MoveCount: 2},
+			{HasImmediate: true, Masks: [2]uint64{0xffff, 0x0}},
+			{Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 1,
+				Moves: 2,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1, Moves: 4},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 1,
+				Moves: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 1,
+				Moves: 4,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 5,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 6,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
+			{Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {Operand: 2, Shift: 8}}, RegisterCount: 3},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16}, {Operand: 1}, {Operand: 2, Shift: 8}, {},
-				}, RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, MoveCount: 1,
-				Moves: 7,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, MoveCount: 1,
-				Moves: 8,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, Immediate: 2,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, MoveCount: 1,
-				Moves: 9,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 2,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 10},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 12},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 2,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 2,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 14},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 3,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 16},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 18},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 2,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 3,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 20},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}, {}}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 7,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 8,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3, Moves: 22,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4, Moves: 25,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 4,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 29},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 31},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 33},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 5, Moves: 37},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 42,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 43,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 5,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 44,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 46,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 5,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 6,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 48,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 50,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 6,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 42,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 43,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3, Moves: 22,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {Operand: 2, Shift: 8}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
-				}, RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2, HasMore: true,
 				MoveCount: 1, Moves: 7,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
-				}, RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2, HasMore: true,
 				MoveCount: 1, Moves: 8,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {}, {},
-				}, RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2, HasMore: true,
 				MoveCount: 1, Moves: 9,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8}, {}, {},
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 10,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 12,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 14,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 16,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 18,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 20,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 7,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 8,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3,
+				Moves: 22,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4,
+				Moves: 25,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 2, Shift: 8}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 4,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 29,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 31,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 4,
+				Moves: 33,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 5,
+				Moves: 37,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {Operand: 2, Shift: 8, Table: 361},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
 				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 42,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 43,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 5,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 44,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 46,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 				MoveCount: 1, Moves: 5,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 52,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 54,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 56,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {},
 				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 6,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 48,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 50,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 				MoveCount: 1, Moves: 6,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 42,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 43,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 3, Moves: 22,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {Operand: 2, Shift: 8},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 7,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 8,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 1, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 9,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 5,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 52,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 54,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 56,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 6,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 2, Moves: 58,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 2, Moves: 60,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 2, Moves: 62,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 361}, {Operand: 2, Shift: 8}, {},
 				}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 7,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 7,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 8,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 8,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {},
 				}, RegisterCount: 2,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {Operand: 1}, {}, {}}, RegisterCount: 2},
+			{Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {Operand: 1}, {}}, RegisterCount: 2},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 4,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 2, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 2, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 64,
+				HasMore: true, MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 65,
+				HasMore: true, MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 4,
+				HasMore: true, MoveCount: 1, Moves: 4,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Table: 980}, {Operand: 1, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Table: 980}, {Operand: 1, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2}, {Operand: 1, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2}, {Operand: 1, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 66,
+				HasMore: true, MoveCount: 1, Moves: 66,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 67,
+				HasMore: true, MoveCount: 1, Moves: 67,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 9,
+				HasMore: true, MoveCount: 1, Moves: 9,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 1597}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 1597},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 361}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 361},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 68,
+				HasMore: true, MoveCount: 3, Moves: 68,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 71,
+				HasMore: true, MoveCount: 3, Moves: 71,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41, Table: 1597}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41, Table: 1597},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 68,
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 68,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 71,
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 71,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 41, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 41, Table: 1597}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 74,
+				HasMore: true, MoveCount: 3, Moves: 74,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 41, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 41, Table: 361}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 74,
+				HasMore: true, MoveCount: 3, Moves: 74,
 			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 77},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 83},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 41, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 77,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 83,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 41, Table: 1597}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 89,
+				HasMore: true, MoveCount: 3, Moves: 89,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 41, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 41, Table: 361}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 89,
+				HasMore: true, MoveCount: 3, Moves: 89,
 			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 92},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 98},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 92,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 98,
+			},
+			{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 104,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 105,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 104,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 106,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 107,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 109,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 104,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4, MoveCount: 3, Moves: 110,
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 112,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 104,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 106,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 107,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 109,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 116,
+				HasMore: true, MoveCount: 6, Moves: 119,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 122,
+				HasMore: true, MoveCount: 6, Moves: 125,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 131,
+				HasMore: true, MoveCount: 6, Moves: 134,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 137,
+				HasMore: true, MoveCount: 6, Moves: 140,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 104,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4, MoveCount: 3, Moves: 143,
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 146,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 104,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 106,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 107,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 109,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 980},
-				},
-				RegisterCount: 4, MoveCount: 3, Moves: 146,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
-				},
-				RegisterCount: 4, MoveCount: 6, Moves: 149,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {},
 				}, RegisterCount: 3,
-				MoveCount: 6, Moves: 155,
+				HasMore: true, MoveCount: 4, Moves: 150,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
 				}, RegisterCount: 3,
-				MoveCount: 6, Moves: 161,
+				HasMore: true, MoveCount: 7, Moves: 154,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
 				}, RegisterCount: 3,
-				MoveCount: 6, Moves: 167,
+				HasMore: true, MoveCount: 6, Moves: 161,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 116,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 122,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
 				}, RegisterCount: 3,
-				MoveCount: 6, Moves: 173,
+				HasMore: true, MoveCount: 6, Moves: 167,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 131,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 137,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 179,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 179,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 182,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 188,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 179,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50},
 				}, RegisterCount: 3,
-				MoveCount: 6, Moves: 194,
+				HasMore: true, MoveCount: 6, Moves: 173,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 182,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 119,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 188,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 125,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 200,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 200,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 206},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 215},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 224,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 224,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 230},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 239},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 248,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 248,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 251,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 257,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 248,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50},
 				}, RegisterCount: 3,
-				MoveCount: 6, Moves: 263,
+				HasMore: true, MoveCount: 6, Moves: 179,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 251,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 134,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 257,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 140,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 185,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 185,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 269,
+				HasMore: true, MoveCount: 6, Moves: 188,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 269,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 275},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 284},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 293,
+				HasMore: true, MoveCount: 6, Moves: 194,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 293,
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 185,
 			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 299},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 308},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 6, Moves: 200,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 188,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 194,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 206,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 206,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 212,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 221,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 230,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 230,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 236,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 245,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 254,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 254,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 257,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 263,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 254,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 6, Moves: 269,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 257,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 263,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 275,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 275,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 281,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 290,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 299,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 299,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 305,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 314,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
+				HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
+				HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
 				}, RegisterCount: 3,
-				MoveCount: 3, Moves: 146,
+				HasMore: true, MoveCount: 3, Moves: 323,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 179,
+				HasMore: true, MoveCount: 3, Moves: 185,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 179,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 185,
 			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 200},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 224},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 206,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 230,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 248,
+				HasMore: true, MoveCount: 3, Moves: 254,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 248,
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 254,
 			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 269},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 293},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 275,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 299,
+			},
+			{Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {Shift: 9, Table: 723}, {}}, RegisterCount: 2},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {Operand: 2, Shift: 9, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {Operand: 3, Shift: 9, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Shift: 17, Table: 723}, {Operand: 4, Table: 723}, {Operand: 1, Shift: 9, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 723}, {Shift: 32, Table: 723}, {Operand: 3, Shift: 41, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 723}, {Shift: 32, Table: 723}, {Operand: 3, Shift: 41, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 4, Shift: 32, Table: 723}, {Shift: 41, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 4, Shift: 32, Table: 723}, {Shift: 41, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Table: 723}, {Operand: 1, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 723}, {Shift: 32, Table: 723}, {Operand: 1, Shift: 41, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 723}, {Shift: 32, Table: 723}, {Operand: 1, Shift: 41, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Shift: 41, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Shift: 41, Table: 723},
 				},
 				RegisterCount: 3,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {Table: 723}, {}, {}}, RegisterCount: 2},
+			{Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {Table: 723}, {}}, RegisterCount: 2},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				},
 				RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Table: 723}, {},
 				}, RegisterCount: 2,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 17}, {Operand: 1, Table: 723}, {}, {}}, RegisterCount: 2},
+			{Registers: [3]target.RegisterField{{Shift: 17}, {Operand: 1, Table: 723}, {}}, RegisterCount: 2},
 			{
-				Registers: [4]target.RegisterField{
-					{}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 2, Shift: 41},
+				}, RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{}, {Operand: 1, Shift: 32, Table: 723}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{{}, {Operand: 1, Shift: 32, Table: 723}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 326,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 329,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 980},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{{}, {Operand: 1, Shift: 32, Table: 723}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{{}, {Operand: 1, Shift: 32, Table: 723}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 317,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 320,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 2, Shift: 9, Table: 980},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 2, Shift: 9, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 64,
+				HasMore: true, MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 65,
+				HasMore: true, MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {},
 				}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 4,
+				HasMore: true, MoveCount: 1, Moves: 4,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 329,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 335},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 341},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 350},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 356},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1341}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1341}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
-					{Operand: 3, Shift: 50, Table: 1597},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
-					{Operand: 3, Shift: 50, Table: 361},
-				},
-				RegisterCount: 4,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 362,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 365,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
-					{Operand: 3, Shift: 50, Table: 1597},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
-					{Operand: 3, Shift: 50, Table: 361},
-				},
-				RegisterCount: 4, MoveCount: 3, Moves: 368,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 362,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 365,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 371,
+				HasMore: true, MoveCount: 3, Moves: 332,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 377,
+				HasMore: true, MoveCount: 3, Moves: 335,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 383,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 389,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
-					{Operand: 3, Shift: 50, Table: 1597},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
-					{Operand: 3, Shift: 50, Table: 361},
-				},
-				RegisterCount: 4, MoveCount: 3, Moves: 395,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 362,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 365,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
-					{Operand: 3, Shift: 50, Table: 1597},
 				},
-				RegisterCount: 4, MoveCount: 3, Moves: 329,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 338,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
-					{Operand: 3, Shift: 50, Table: 361},
-				},
-				RegisterCount: 4, MoveCount: 6, Moves: 398,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 404,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 410,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 416,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 371,
+				HasMore: true, MoveCount: 3, Moves: 332,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 377,
+				HasMore: true, MoveCount: 3, Moves: 335,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 422,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 383,
+				HasMore: true, MoveCount: 3, Moves: 341,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 389,
+				HasMore: true, MoveCount: 3, Moves: 341,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 332,
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 344,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 428,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 434,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 440,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 428,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 434,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 335,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 335,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 446},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 455},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 341,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 341,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 464},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 473},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 482,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 488,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 494,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 482,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 488,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 6, Moves: 350,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 350,
+				HasMore: true, MoveCount: 3, Moves: 356,
 			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 500},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 509},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 356,
+				HasMore: true, MoveCount: 3, Moves: 356,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 359,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 365,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1341}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 356,
+				HasMore: true, MoveCount: 3, Moves: 341,
 			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 518},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 527},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1341}, {Operand: 1, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 371,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 372,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 373,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 376,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 371,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 379,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 373,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 376,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 332,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 332,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 383,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 389,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 335,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 335,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 395,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 401,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 371,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 407,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 373,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 376,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 411,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 7, Moves: 415,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 422,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 428,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 332,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 434,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 383,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 389,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 335,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 440,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 395,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 401,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 446,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 452,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 458,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 446,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 452,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 344,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 344,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 464,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 473,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 350,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 350,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 482,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 491,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 500,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 506,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 512,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 500,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 506,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 359,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 359,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 518,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 527,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 365,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 365,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 536,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 545,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1341}, {Operand: 1, Table: 1597}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1341}, {Operand: 1, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1341}, {Operand: 1, Table: 361}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 536,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 554,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 537,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 555,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 538,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 556,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1341}, {Operand: 1, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1341}, {Operand: 1, Table: 980}, {},
 				}, RegisterCount: 2,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {Operand: 1}, {}, {}}, RegisterCount: 2},
+			{Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {Operand: 1}, {}}, RegisterCount: 2},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 4,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 1597}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 1597}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 361}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 361}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 536,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 554,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 537,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 555,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 538,
+				Registers: [3]target.RegisterField{{Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 556,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Shift: 32, Table: 723}, {Operand: 6, Shift: 41, Table: 723},
-					{Operand: 5, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 557,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 4, Shift: 32, Table: 723}, {Operand: 3, Shift: 41, Table: 723},
-					{Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 558,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 4, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Shift: 41, Table: 723},
-					{Operand: 2, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 559,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Table: 723}, {Operand: 3, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 3, Table: 723}, {Operand: 4, Shift: 32, Table: 723}, {Operand: 3, Shift: 41, Table: 723},
-					{Operand: 3, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 560,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 4, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 3, Shift: 41, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 3, Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{
+					{Operand: 3, Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {},
+				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Table: 723}, {Operand: 5, Shift: 32, Table: 723}, {Operand: 6, Shift: 41, Table: 723},
-					{Operand: 5, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 557,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Table: 723}, {Operand: 6, Shift: 32, Table: 723}, {Operand: 6, Shift: 41, Table: 723},
-					{Operand: 5, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 557,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Shift: 32, Table: 723}, {Operand: 7, Shift: 41, Table: 723},
-					{Operand: 6, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 561,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 5, Shift: 16}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 5, Shift: 16}, {}, {}}, RegisterCount: 1},
 			{},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Table: 723}, {Operand: 6, Shift: 32, Table: 723}, {Operand: 7, Shift: 41, Table: 723},
-					{Operand: 6, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 561,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Table: 723}, {Operand: 7, Shift: 32, Table: 723}, {Operand: 7, Shift: 41, Table: 723},
-					{Operand: 6, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 561,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Shift: 32, Table: 1341}, {Operand: 5, Shift: 41, Table: 1341},
-					{Operand: 4, Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 562,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 1341},
-					{Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 563,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Shift: 41, Table: 1341},
-					{Operand: 2, Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 564,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 1341}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 1341},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 3, Table: 1341}, {Operand: 3, Shift: 32, Table: 1341}, {Shift: 41, Table: 1341},
-					{Operand: 3, Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 565,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 1341}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 1341},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 3, Shift: 17, Table: 1341}, {Operand: 1, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{
+					{Operand: 3, Shift: 17, Table: 1341}, {Operand: 1, Table: 1341}, {},
+				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Table: 1341}, {Operand: 4, Shift: 32, Table: 1341},
-					{Operand: 5, Shift: 41, Table: 1341}, {Operand: 4, Shift: 50, Table: 1341},
+					{Operand: 5, Shift: 41, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 562,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Table: 1341}, {Operand: 5, Shift: 32, Table: 1341},
-					{Operand: 5, Shift: 41, Table: 1341}, {Operand: 4, Shift: 50, Table: 1341},
+					{Operand: 5, Shift: 41, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 562,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 723}, {Operand: 4, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 723}, {Operand: 4, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 4, Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 4, Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Table: 723}, {Operand: 4, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Table: 723}, {Operand: 4, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 5, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 5, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 4, Shift: 17, Table: 723}, {Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 4, Shift: 17, Table: 723}, {Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Table: 723}, {Operand: 3, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 4, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 4, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 4, Table: 723}, {Operand: 3, Shift: 32, Table: 723}, {Operand: 2, Shift: 41, Table: 723},
-					{Operand: 1, Shift: 50, Table: 723},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 566,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 3, Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2, Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 3, Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				},
 				RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
+					{Operand: 2, Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Shift: 17, Table: 723}, {Operand: 5, Table: 723}, {Operand: 1, Shift: 9, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 17, Table: 723}, {Operand: 5, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 17, Table: 723}, {Operand: 5, Shift: 9, Table: 723}, {},
 				},
 				RegisterCount: 2,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 6, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 6, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Shift: 17, Table: 723}, {Operand: 6, Table: 723}, {Operand: 1, Shift: 9, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 17, Table: 723}, {Operand: 6, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 17, Table: 723}, {Operand: 6, Shift: 9, Table: 723}, {},
 				},
 				RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Table: 1959}, {Operand: 1, Shift: 9, Table: 1959}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Table: 1959}, {Operand: 1, Shift: 9, Table: 1959},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 1341}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 1341}, {Operand: 3, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 3, Shift: 17, Table: 723}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 3, Shift: 17, Table: 723}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 3, Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 3, Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				},
 				RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 3, Shift: 32, Table: 1341}, {Operand: 2, Shift: 41, Table: 1341},
-					{Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 563,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 3, Table: 1341}, {Shift: 32, Table: 1341}, {Shift: 41, Table: 1341},
-					{Operand: 1, Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 567,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Table: 1341}, {Operand: 2, Shift: 32, Table: 1341},
-					{Operand: 3, Shift: 41, Table: 1341}, {Operand: 2, Shift: 50, Table: 1341},
+					{Operand: 3, Shift: 41, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 564,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Shift: 32, Table: 1341}, {Operand: 3, Shift: 41, Table: 1341},
-					{Shift: 50, Table: 1341},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 563,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 3, Table: 1341}, {Operand: 2, Shift: 32, Table: 1341}, {Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2, Table: 1341}, {Operand: 2, Shift: 32, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 2, Shift: 41, Table: 1341}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 3, Table: 1341}, {Operand: 2, Shift: 32, Table: 1341}, {Shift: 41, Table: 1341},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2, Shift: 17, Table: 1341}, {Operand: 1, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{
+					{Operand: 2, Table: 1341}, {Operand: 2, Shift: 32, Table: 1341}, {},
+				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 2, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 2, Shift: 17, Table: 1341}, {Operand: 1, Table: 1341}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Table: 1341}, {Operand: 4, Shift: 32, Table: 1341},
-					{Operand: 3, Shift: 41, Table: 723}, {},
+					{Operand: 3, Shift: 41, Table: 723},
 				},
 				RegisterCount: 3,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 4, Shift: 9, Table: 1959}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Operand: 4, Shift: 9, Table: 1959}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Table: 723}, {Operand: 2, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 539,
+				HasMore: true, MoveCount: 1, Moves: 568,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 540,
+				HasMore: true, MoveCount: 1, Moves: 569,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 3, Shift: 32, Table: 723}, {Operand: 2, Shift: 41, Table: 723},
-					{Operand: 1, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 570,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 32, Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 32, Table: 723}, {Operand: 1, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 32, Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 32, Table: 723}, {Operand: 1, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {Operand: 1, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 541,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 571,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 544,
+				HasMore: true, MoveCount: 6, Moves: 574,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 550,
+				HasMore: true, MoveCount: 6, Moves: 580,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {Operand: 1, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 3, Moves: 556,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 586,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 559,
+				HasMore: true, MoveCount: 6, Moves: 589,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 50, Table: 2215}, {},
 				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 565,
+				HasMore: true, MoveCount: 6, Moves: 595,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 16, Table: 361}, {}, {}, {}}, RegisterCount: 1},
-			{BlankCount: 1},
-			{Registers: [4]target.RegisterField{{}, {Operand: 1, Shift: 8}, {}, {}}, RegisterCount: 2},
-			{RegisterCount: 1, MoveCount: 1, Moves: 571},
-			{RegisterCount: 1, MoveCount: 1, Moves: 572},
-			{RegisterCount: 1, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}},
-			{RegisterCount: 1, MoveCount: 1, Moves: 4},
+			{Registers: [3]target.RegisterField{{Shift: 16, Table: 361}, {}, {}}, RegisterCount: 1},
+			{HasMore: true, BlankCount: 1},
+			{Registers: [3]target.RegisterField{{}, {Operand: 1, Shift: 8}, {}}, RegisterCount: 2},
+			{RegisterCount: 1, HasMore: true, MoveCount: 1, Moves: 601},
+			{RegisterCount: 1, HasMore: true, MoveCount: 1, Moves: 602},
+			{RegisterCount: 1, HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}},
+			{RegisterCount: 1, HasMore: true, MoveCount: 1, Moves: 4},
 			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1,
-				Moves: 573,
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 603,
 			},
-			{MoveCount: 2, Moves: 574},
-			{MoveCount: 2, Moves: 576},
-			{Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 573},
-			{MoveCount: 2, Moves: 578},
+			{HasMore: true, MoveCount: 2, Moves: 604},
+			{HasMore: true, MoveCount: 2, Moves: 606},
 			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1,
-				Moves: 580,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 603,
 			},
-			{MoveCount: 2, Moves: 581},
-			{MoveCount: 2, Moves: 583},
-			{Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 580},
-			{MoveCount: 2, Moves: 585},
+			{HasMore: true, MoveCount: 2, Moves: 608},
 			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}, {}}, RegisterCount: 1, Rotate: 32,
-				Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 571},
-			{Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 572},
-			{Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3, Moves: 587},
-			{Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4, Moves: 590},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1,
-				Moves: 594,
-			},
-			{MoveCount: 2, Moves: 595},
-			{MoveCount: 2, Moves: 597},
-			{MoveCount: 4, Moves: 599},
-			{MoveCount: 5, Moves: 603},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 361}, {Operand: 1, Shift: 8, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{Registers: [4]target.RegisterField{{Table: 361}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1, Moves: 608},
-			{Registers: [4]target.RegisterField{{Table: 361}, {}, {}, {}}, RegisterCount: 1, MoveCount: 1, Moves: 609},
-			{
-				Registers: [4]target.RegisterField{{Table: 361}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8, Table: 361}, {}, {}, {}}, RegisterCount: 1,
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 610,
 			},
-			{MoveCount: 2, Moves: 611},
-			{MoveCount: 2, Moves: 613},
-			{Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 610},
+			{HasMore: true, MoveCount: 2, Moves: 611},
+			{HasMore: true, MoveCount: 2, Moves: 613},
 			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 615,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 610,
 			},
-			{MoveCount: 2, Moves: 616},
-			{MoveCount: 2, Moves: 618},
-			{Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 615},
+			{HasMore: true, MoveCount: 2, Moves: 615},
 			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 8, Table: 361}, {}, {}, {}}, RegisterCount: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 608},
-			{Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 609},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
+				HasImmediate: true, HasMore: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 601,
+			},
+			{
+				HasImmediate: true, HasMore: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 602,
+			},
+			{
+				HasImmediate: true, HasMore: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3,
+				Moves: 617,
+			},
+			{
+				HasImmediate: true, HasMore: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4,
+				Moves: 620,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 624,
+			},
+			{HasMore: true, MoveCount: 2, Moves: 625},
+			{HasMore: true, MoveCount: 2, Moves: 627},
+			{HasMore: true, MoveCount: 4, Moves: 629},
+			{HasMore: true, MoveCount: 5, Moves: 633},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 361}, {Operand: 1, Shift: 8, Table: 361}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 64,
+				Registers: [3]target.RegisterField{{Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 1, Moves: 638,
 			},
 			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 65,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 4,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 179,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 248,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 1597}, {Operand: 2, Shift: 9, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 361}, {Operand: 2, Shift: 9, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 536,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 537,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 1341}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 1341}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2, Table: 980}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 66,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 67,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 9,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 41, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 74,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 41, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 89,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2, Table: 1597}, {Operand: 1, Shift: 9, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 2, Table: 361}, {Operand: 1, Shift: 9, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 620,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 621,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 32, Table: 1597}, {Operand: 1, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 32, Table: 361}, {Operand: 1, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 41, Table: 1341}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 622,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 41, Table: 1341}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 625,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 538,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 628,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 2575}, {Operand: 2}, {Operand: 4, Shift: 8}, {},
-				}, RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 629,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 630,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}, {}}, RegisterCount: 2,
-				Immediate: 4, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 631,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 632,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 633,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 635,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 4, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 632,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 637,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {}, {},
-				}, RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Table: 361}, {}, {}}, RegisterCount: 1, HasMore: true,
 				MoveCount: 1, Moves: 639,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 640,
+				Registers: [3]target.RegisterField{{Table: 361}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 642,
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 640,
+			},
+			{HasMore: true, MoveCount: 2, Moves: 641},
+			{HasMore: true, MoveCount: 2, Moves: 643},
+			{
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 640,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 4, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 639,
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 645,
+			},
+			{HasMore: true, MoveCount: 2, Moves: 646},
+			{HasMore: true, MoveCount: 2, Moves: 648},
+			{
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 645,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 644,
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 8, Table: 361}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {}, {},
+				HasImmediate: true, HasMore: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 638,
+			},
+			{
+				HasImmediate: true, HasMore: true, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 639,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 629,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 630,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3, Moves: 646,
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4, Moves: 649,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Operand: 1}, {Operand: 2, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 9,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 653,
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 2, Moves: 655,
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 4, Moves: 657,
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 5, Moves: 661,
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 4,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 16}, {Operand: 1}, {Operand: 3, Shift: 8}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 185,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 254,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 1597}, {Operand: 2, Shift: 9, Table: 1341}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 361}, {Operand: 2, Shift: 9, Table: 1341}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 554,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 555,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 2, Table: 980}, {Operand: 1, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 2}, {Operand: 1, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 66,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 67,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 723}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 9,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 41, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 74,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 41, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 89,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 2, Table: 1597}, {Operand: 1, Shift: 9, Table: 1341}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 2, Table: 361}, {Operand: 1, Shift: 9, Table: 1341}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 650,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 651,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 32, Table: 1597}, {Operand: 1, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 32, Table: 361}, {Operand: 1, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 41, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 652,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 41, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 655,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 556,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 1, Shift: 9, Table: 1341}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 658,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 2575}, {Operand: 2}, {Operand: 4, Shift: 8},
 				}, RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, MoveCount: 1,
-				Moves: 666,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 659,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, MoveCount: 1,
-				Moves: 667,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 660,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, Immediate: 3,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 4, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 1}, {}, {}}, RegisterCount: 2, MoveCount: 1,
-				Moves: 668,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Operand: 2}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 661,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 2,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 669},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 671},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 3,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 2,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 673},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 3,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 675},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 677},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 3,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 3,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 679},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}, {}}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 662,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 666,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 663,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 667,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 665,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3, Moves: 681,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 4, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 662,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, Immediate: 1,
-				Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4, Moves: 684,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 667,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}, {}}, RegisterCount: 2,
-				MoveCount: 1, Moves: 4,
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 669,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 688},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 2, Moves: 690},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 692},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 1, MoveCount: 5, Moves: 696},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Operand: 2, Table: 723}, {Operand: 4, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 670,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 672,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 4, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 669,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 674,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 659,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 660,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 3, Moves: 676,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, HasMore: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 4, Moves: 679,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 16, Table: 2575}, {Operand: 4, Shift: 8}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 9,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 683,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 2, Moves: 685,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 687,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 5, Moves: 691,
+			},
+			{Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {Operand: 3, Shift: 8}}, RegisterCount: 3},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2, HasMore: true,
+				MoveCount: 1, Moves: 696,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2, HasMore: true,
+				MoveCount: 1, Moves: 697,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 1}, {}}, RegisterCount: 2, HasMore: true,
+				MoveCount: 1, Moves: 698,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 699,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 701,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 703,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 705,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 707,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 709,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 696,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1,
+				Moves: 697,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 3,
+				Moves: 711,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasImmediate: true,
+				HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 4,
+				Moves: 714,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {Operand: 3, Shift: 8}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 4,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 718,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 2,
+				Moves: 720,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 4,
+				Moves: 722,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 1, HasMore: true, MoveCount: 5,
+				Moves: 726,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Operand: 2, Table: 723}, {Operand: 4, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Operand: 4, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, MoveCount: 1, Moves: 66,
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Operand: 4, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 66,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Operand: 4, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, MoveCount: 1, Moves: 67,
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Operand: 4, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 67,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 3, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 3, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 3, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 3, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 64,
+				HasMore: true, MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 65,
+				HasMore: true, MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 4,
+				HasMore: true, MoveCount: 1, Moves: 4,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Operand: 4, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Operand: 4, Table: 723}, {Operand: 2, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, MoveCount: 1, Moves: 701,
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Operand: 2, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 731,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, MoveCount: 1, Moves: 702,
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Operand: 2, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 732,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Table: 980}, {Operand: 1, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Table: 980}, {Operand: 1, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3}, {Operand: 1, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3}, {Operand: 1, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 539,
+				HasMore: true, MoveCount: 1, Moves: 568,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 540,
+				HasMore: true, MoveCount: 1, Moves: 569,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				HasImmediate: true, Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 668,
+				HasMore: true, MoveCount: 1, Moves: 698,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 2935}, {Operand: 1, Shift: 32, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 2935}, {Operand: 1, Shift: 32, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 3190}, {Operand: 1, Shift: 32, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 3190}, {Operand: 1, Shift: 32, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 2935}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 2935}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 3190}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 1341}, {Shift: 40, Table: 3190}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 2, Shift: 32, Table: 723}, {Operand: 1, Shift: 48, Table: 3444},
-					{},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 1, Shift: 48, Table: 3444}, {},
+					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 2935}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 1, Shift: 48, Table: 3444}, {},
+					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 3190}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 1, Shift: 48, Table: 3444}, {},
+					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Shift: 32, Table: 723}, {Shift: 40, Table: 723}, {Operand: 1, Shift: 48, Table: 3444},
-					{},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Shift: 32, Table: 723}, {Shift: 40, Table: 1341},
-					{Operand: 1, Shift: 48, Table: 3444}, {},
+					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Shift: 32, Table: 723}, {Shift: 40, Table: 2935},
-					{Operand: 1, Shift: 48, Table: 3444}, {},
+					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 2, Shift: 32, Table: 723}, {Shift: 40, Table: 3190},
-					{Operand: 1, Shift: 48, Table: 3444}, {},
+					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 3, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 40, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xfff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 2935}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 3190}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 1341}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 2935}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 3190}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{{Shift: 6}, {Operand: 1, Table: 3806}, {}, {}}, RegisterCount: 2,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0x1fffff00000000, 0x0},
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 6, Table: 3444}, {Operand: 1, Table: 3806}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0x1fffff00000000, 0x0},
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 6, Table: 4168}, {Operand: 1, Table: 3806}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 40, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {},
 				}, RegisterCount: 2,
-				Immediate: 2, Rotate: 32, Masks: [2]uint64{0x1fffff00000000, 0x0},
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xfff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xff, 0x0}, MoveCount: 1, Moves: 703,
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 2935}, {Operand: 1, Shift: 32, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 3190}, {Operand: 1, Shift: 32, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 1341}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 2935}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 3190}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 6}, {Operand: 1, Table: 3806}, {}}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0x1fffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 6, Table: 3444}, {Operand: 1, Table: 3806}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0x1fffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 6, Table: 4168}, {Operand: 1, Table: 3806}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, Immediate: 2, Rotate: 32, Masks: [2]uint64{0x1fffff00000000, 0x0},
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, HasMore: true, Immediate: 2, Masks: [2]uint64{0xff, 0x0}, MoveCount: 1, Moves: 733,
+			},
+			{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 723}, {Operand: 3, Shift: 48, Table: 723},
-					{},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0xff, 0x0}, MoveCount: 1, Moves: 704,
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 2, Masks: [2]uint64{0xff, 0x0},
+				MoveCount: 1, Moves: 734,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 3190}, {Operand: 1, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 2, Masks: [2]uint64{0xff, 0x0}, MoveCount: 1, Moves: 703,
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 3190}, {Operand: 1, Shift: 32, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, HasMore: true, Immediate: 2, Masks: [2]uint64{0xff, 0x0}, MoveCount: 1, Moves: 733,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Operand: 1, Shift: 32, Table: 723}, {Shift: 40, Table: 1341},
-					{Operand: 3, Shift: 48, Table: 1341}, {},
+					{Operand: 3, Shift: 48, Table: 1341},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0xff, 0x0}, MoveCount: 1, Moves: 704,
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 2, Masks: [2]uint64{0xff, 0x0},
+				MoveCount: 1, Moves: 734,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 40, Table: 723}, {Operand: 1, Shift: 56}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Shift: 40, Table: 723}, {Operand: 1, Shift: 56}, {},
 				}, RegisterCount: 2,
-				Immediate: 2, Masks: [2]uint64{0xfff, 0x0},
+				HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xfff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 3, Shift: 40, Table: 723},
-					{},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 1341},
-					{Operand: 3, Shift: 40, Table: 1341}, {},
+					{Operand: 3, Shift: 40, Table: 1341},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 2, Shift: 32, Table: 723}, {Operand: 4, Shift: 40, Table: 723},
-					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 4, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				MoveCount: 1, Moves: 735,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 2, Shift: 32, Table: 723}, {Operand: 4, Shift: 40, Table: 1341},
-					{Operand: 1, Shift: 48, Table: 3444},
 				},
-				RegisterCount: 4, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				MoveCount: 1, Moves: 735,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 3, Shift: 40, Table: 723},
-					{},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 3, Shift: 40, Table: 723},
-					{Operand: 4, Shift: 48, Table: 723},
 				},
-				RegisterCount: 4, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+				MoveCount: 1, Moves: 736,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 1341},
-					{Operand: 3, Shift: 40, Table: 1341}, {},
+					{Operand: 3, Shift: 40, Table: 1341},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 1341},
-					{Operand: 3, Shift: 40, Table: 3190}, {},
+					{Operand: 3, Shift: 40, Table: 3190},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 2, Masks: [2]uint64{0x1fff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 4, Shift: 40, Table: 1341}, {Operand: 1, Shift: 48, Table: 3444},
+					{Operand: 4, Shift: 40, Table: 1341},
 				},
-				RegisterCount: 4, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				MoveCount: 1, Moves: 735,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 4, Shift: 40, Table: 3190}, {Operand: 1, Shift: 48, Table: 3444},
+					{Operand: 4, Shift: 40, Table: 3190},
 				},
-				RegisterCount: 4, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 3, Masks: [2]uint64{0x1fff, 0x0},
+				MoveCount: 1, Moves: 735,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 723},
-					{Operand: 3, Shift: 40, Table: 1341}, {},
+					{Operand: 3, Shift: 40, Table: 1341},
 				},
-				RegisterCount: 3, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+				RegisterCount: 3, HasImmediate: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Shift: 56, Table: 1341}, {Operand: 1, Shift: 32, Table: 723},
-					{Operand: 3, Shift: 40, Table: 1341}, {Operand: 4, Shift: 48, Table: 1341},
+					{Operand: 3, Shift: 40, Table: 1341},
 				},
-				RegisterCount: 4, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+				RegisterCount: 3, HasImmediate: true, HasMore: true, Immediate: 2, Masks: [2]uint64{0xffff, 0x0},
+				MoveCount: 1, Moves: 737,
 			},
 			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Table: 2575}, {}, {}}, RegisterCount: 2,
-				BlankCount: 1, Blanks: 1,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 2, BlankCount: 1, Blanks: 2},
-			{Registers: [4]target.RegisterField{{Shift: 6, Table: 3444}, {Table: 3806}, {}, {}}, RegisterCount: 2},
-			{
-				Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Table: 2575}, {}, {}}, RegisterCount: 2,
-				BlankCount: 1, Blanks: 3,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16}, {}, {}, {}}, RegisterCount: 2, BlankCount: 1, Blanks: 4},
-			{Registers: [4]target.RegisterField{{Table: 361}, {}, {}, {}}, RegisterCount: 1},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
-				},
-				RegisterCount: 2,
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Table: 2575}, {}}, RegisterCount: 2,
+				HasMore: true, BlankCount: 1, Blanks: 1,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 2, HasMore: true,
+				BlankCount: 1, Blanks: 2,
+			},
+			{Registers: [3]target.RegisterField{{Shift: 6, Table: 3444}, {Table: 3806}, {}}, RegisterCount: 2},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Table: 2575}, {}}, RegisterCount: 2,
+				HasMore: true, BlankCount: 1, Blanks: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{{Shift: 16}, {}, {}}, RegisterCount: 2, HasMore: true,
+				BlankCount: 1, Blanks: 4,
+			},
+			{Registers: [3]target.RegisterField{{Table: 361}, {}, {}}, RegisterCount: 1},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 980}, {},
 				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 64,
+				Registers: [3]target.RegisterField{
+					{Operand: 1}, {Operand: 2, Shift: 9, Table: 980}, {},
+				}, RegisterCount: 2,
 			},
 			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 65,
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 64,
 			},
 			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 65,
 			},
 			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 4,
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 4,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
+				HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
+				HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
 				}, RegisterCount: 3,
-				MoveCount: 3, Moves: 146,
+				HasMore: true, MoveCount: 3, Moves: 323,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 2215}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
+				Registers: [3]target.RegisterField{{Table: 2215}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 2215}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
+				Registers: [3]target.RegisterField{{Table: 2215}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 179,
+				HasMore: true, MoveCount: 3, Moves: 185,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 179,
+				Registers: [3]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 185,
 			},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 200},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 224},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 206,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 230,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 248,
+				HasMore: true, MoveCount: 3, Moves: 254,
 			},
 			{
-				Registers: [4]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 248,
+				Registers: [3]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 254,
 			},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 269},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 293},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 275,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 299,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 723}, {Operand: 1, Shift: 9, Table: 723},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 705},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 711},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 717},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 723},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 1597}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 361}, {Operand: 2, Shift: 9, Table: 980}, {}, {},
-				},
-				RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 536,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 537,
-			},
-			{
-				Registers: [4]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}, {}}, RegisterCount: 1,
-				MoveCount: 1, Moves: 538,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 332,
-			},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 705},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 711},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 347,
-			},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 717},
-			{Registers: [4]target.RegisterField{{Table: 2215}, {}, {}, {}}, RegisterCount: 1, MoveCount: 6, Moves: 723},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 1, Shift: 41, Table: 1341}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 3, Shift: 41, Table: 723},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 729,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 723}, {Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 2, Shift: 41, Table: 723},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 730,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 2, Shift: 41, Table: 723},
-					{Operand: 3, Shift: 50, Table: 723},
-				},
-				RegisterCount: 4,
-			},
-			{Registers: [4]target.RegisterField{{Operand: 4, Table: 2215}, {}, {}, {}}, RegisterCount: 1},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 1341},
-					{Operand: 3, Shift: 41, Table: 1341},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 731,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Operand: 1, Table: 1341}, {Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 1341},
-					{Operand: 2, Shift: 41, Table: 1341},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 732,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 2, Shift: 41, Table: 1341},
-					{Operand: 3, Shift: 50, Table: 1341},
-				},
-				RegisterCount: 4,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 1, Shift: 41}, {},
-				}, RegisterCount: 3,
-				MoveCount: 3, Moves: 733,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 329,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 323,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 326,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 1, Shift: 41, Table: 1597}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 1, Shift: 41, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 736,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 1, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 1959}, {Shift: 9, Table: 1959}, {}, {},
-				}, RegisterCount: 2,
-			},
-			{Registers: [4]target.RegisterField{{Shift: 16, Table: 2575}, {Table: 2575}, {}, {}}, RegisterCount: 2},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 739,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 740,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 1, Shift: 9, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41}, {},
-				}, RegisterCount: 3,
-				MoveCount: 3, Moves: 741,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 1597},
 				},
-				RegisterCount: 4,
+				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 361},
-				},
-				RegisterCount: 4,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 362,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 365,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 1597},
-				},
-				RegisterCount: 4,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 362,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 365,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 744,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 750,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 756,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 762,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 1597},
-				},
-				RegisterCount: 4,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 361},
-				},
-				RegisterCount: 4, MoveCount: 3, Moves: 395,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 362,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 365,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 113,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 768,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 744,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 750,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 128,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 6, Moves: 774,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 756,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 762,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 428,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 434,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 332,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 428,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 434,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 705,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 705,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 780},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 789},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 711,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 711,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 798},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 807},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 361}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 482,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 488,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 1597}, {},
-				},
-				RegisterCount: 3, MoveCount: 3, Moves: 347,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 482,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 6, Moves: 488,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 717,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 717,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 816},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 825},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 723,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 6, Moves: 723,
-			},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 834},
-			{Registers: [4]target.RegisterField{{Table: 1341}, {}, {}, {}}, RegisterCount: 1, MoveCount: 9, Moves: 843},
-			{Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 32}, {}, {}}, RegisterCount: 2},
-			{Registers: [4]target.RegisterField{{Operand: 3}, {}, {}, {}}, RegisterCount: 1},
-			{MoveCount: 1, Moves: 852},
-			{MoveCount: 1, Moves: 853},
-			{Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}},
-			{MoveCount: 1, Moves: 668},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 2, Shift: 40, Table: 723},
-					{},
 				},
 				RegisterCount: 3,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 32, Table: 723}, {}, {},
-				},
-				RegisterCount: 2, Immediate: 4, Rotate: 60, Masks: [2]uint64{0xf000000000000000, 0x0}, MoveCount: 1,
-				Moves: 854,
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
 			},
-			{Registers: [4]target.RegisterField{{Operand: 1}, {}, {}, {}}, RegisterCount: 1},
-			{MoveCount: 1, Moves: 2},
-			{MoveCount: 1, Moves: 3},
-			{Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}},
-			{MoveCount: 1, Moves: 4},
-			{Registers: [4]target.RegisterField{{Shift: 32, Table: 723}, {}, {}, {}}, RegisterCount: 1},
-			{Registers: [4]target.RegisterField{{Shift: 6, Table: 3444}, {}, {}, {}}, RegisterCount: 1},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 738,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 744,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 750,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 756,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 1597}, {Operand: 2, Shift: 9, Table: 980}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 361}, {Operand: 2, Shift: 9, Table: 980}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 554,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 555,
+			},
+			{
+				Registers: [3]target.RegisterField{{Operand: 2, Shift: 9, Table: 980}, {}, {}}, RegisterCount: 1,
+				HasMore: true, MoveCount: 1, Moves: 556,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 738,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 744,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 750,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 2215}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 6, Moves: 756,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 1, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 762,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 723}, {Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 764,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 2, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 560,
+			},
+			{Registers: [3]target.RegisterField{{Operand: 4, Table: 2215}, {}, {}}, RegisterCount: 1},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 1341},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 766,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Operand: 1, Table: 1341}, {Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 1341},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 768,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1341}, {Operand: 2, Shift: 41, Table: 1341},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 565,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
+				}, RegisterCount: 2,
+			},
+			{Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 1, Shift: 41},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 3, Moves: 770,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 332,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 335,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 338,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 332,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 2215}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 335,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 1, Shift: 41, Table: 1597},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 1, Shift: 41, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 773,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 1, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 1959}, {Shift: 9, Table: 1959}, {},
+				}, RegisterCount: 2,
+			},
+			{Registers: [3]target.RegisterField{{Shift: 16, Table: 2575}, {Table: 2575}, {}}, RegisterCount: 2},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 776,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 777,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 1, Shift: 9, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 32, Table: 980}, {Operand: 1, Shift: 41},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 32}, {Operand: 1, Shift: 41},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 3, Moves: 778,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 371,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 372,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 373,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 376,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 371,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 373,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 2, Shift: 41},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 376,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 781,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 787,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 793,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 799,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 371,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 407,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 373,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 376,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 116,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 805,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 781,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 787,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 131,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 6, Moves: 811,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 793,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 1, Shift: 32, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 799,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 446,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 452,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 341,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 446,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 452,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 738,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 738,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 817,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 826,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 744,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 744,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 835,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 844,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 361},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 500,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 506,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 1597},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 356,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 500,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 506,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 750,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 750,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 853,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 862,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 1597}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 756,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 1341}, {Operand: 3, Shift: 50, Table: 361}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 6, Moves: 756,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 871,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 1341}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 9, Moves: 880,
+			},
+			{Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 32}, {}}, RegisterCount: 2},
+			{Registers: [3]target.RegisterField{{Operand: 3}, {}, {}}, RegisterCount: 1},
+			{HasMore: true, MoveCount: 1, Moves: 889},
+			{HasMore: true, MoveCount: 1, Moves: 890},
+			{HasImmediate: true, Immediate: 3, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}},
+			{HasMore: true, MoveCount: 1, Moves: 698},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 56, Table: 723}, {Operand: 1, Shift: 32, Table: 723}, {Operand: 2, Shift: 40, Table: 723},
+				},
+				RegisterCount: 3,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 32, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, HasMore: true, Immediate: 4, Rotate: 60, Masks: [2]uint64{0xf000000000000000, 0x0},
+				MoveCount: 1, Moves: 891,
+			},
+			{Registers: [3]target.RegisterField{{Operand: 1}, {}, {}}, RegisterCount: 1},
+			{HasMore: true, MoveCount: 1, Moves: 2},
+			{HasMore: true, MoveCount: 1, Moves: 3},
+			{HasImmediate: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}},
+			{HasMore: true, MoveCount: 1, Moves: 4},
+			{Registers: [3]target.RegisterField{{Shift: 32, Table: 723}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Shift: 6, Table: 3444}, {}, {}}, RegisterCount: 1},
+			{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4, MoveCount: 1, Moves: 855,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 892,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4, MoveCount: 1, Moves: 855,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 894,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 2, Moves: 856,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 896,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 2, Moves: 858,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 898,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4, MoveCount: 1, Moves: 855,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 892,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4, MoveCount: 4, Moves: 860,
+				RegisterCount: 3, HasMore: true, MoveCount: 5, Moves: 900,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
 				},
-				RegisterCount: 3, MoveCount: 2, Moves: 856,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 896,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
 				},
-				RegisterCount: 3, MoveCount: 2, Moves: 858,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 898,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4, MoveCount: 1, Moves: 855,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 892,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4, MoveCount: 4, Moves: 864,
+				RegisterCount: 3, HasMore: true, MoveCount: 5, Moves: 905,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 2, Moves: 856,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 896,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
 				},
-				RegisterCount: 3, MoveCount: 2, Moves: 858,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 898,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 980},
-				},
-				RegisterCount: 4, MoveCount: 4, Moves: 868,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
-				},
-				RegisterCount: 4, MoveCount: 7, Moves: 872,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {},
 				}, RegisterCount: 3,
-				MoveCount: 5, Moves: 879,
+				HasMore: true, MoveCount: 5, Moves: 910,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {},
-				}, RegisterCount: 3,
-				MoveCount: 5, Moves: 884,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 889,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 889,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 891,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 894,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 897,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 897,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 899,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 902,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 889,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50}, {},
-				}, RegisterCount: 3,
-				MoveCount: 5, Moves: 905,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 891,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 894,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 897,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50}, {},
-				}, RegisterCount: 3,
-				MoveCount: 5, Moves: 910,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 899,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 902,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 915,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 915,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 917,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 920,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 915,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50}, {},
-				}, RegisterCount: 3,
-				MoveCount: 5, Moves: 923,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 917,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 920,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 928,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 928,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 931},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 935},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 939,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 939,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 942},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 946},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 950,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 950,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 952,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 955,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980}, {},
-				},
-				RegisterCount: 3, MoveCount: 2, Moves: 950,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50}, {},
-				}, RegisterCount: 3,
-				MoveCount: 5, Moves: 958,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 952,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 955,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 963,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 963,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 966},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 970},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 3, Moves: 974,
-			},
-			{
-				Registers: [4]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}, {}}, RegisterCount: 2,
-				MoveCount: 3, Moves: 974,
-			},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 977},
-			{Registers: [4]target.RegisterField{{Table: 723}, {}, {}, {}}, RegisterCount: 1, MoveCount: 4, Moves: 981},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 723}, {},
-				},
-				RegisterCount: 3, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 2, Shift: 9, Table: 723}, {},
-				},
-				RegisterCount: 3, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 2, Moves: 986,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 2, Moves: 988,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0}, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 2, Moves: 990,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 723}, {},
-				},
-				RegisterCount: 3, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 4, Moves: 992,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {}, {},
-				}, RegisterCount: 2,
-				MoveCount: 4, Moves: 996,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 980},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 980},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50},
-				},
-				RegisterCount: 4, MoveCount: 4, Moves: 1000,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50, Table: 980},
-				},
-				RegisterCount: 4, MoveCount: 1, Moves: 985,
-			},
-			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
-					{Operand: 3, Shift: 50},
-				},
-				RegisterCount: 4, MoveCount: 4, Moves: 1004,
-			},
-			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
-					{Operand: 3, Shift: 50, Table: 980},
-				},
-				RegisterCount: 4, MoveCount: 4, Moves: 1008,
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 8, Moves: 915,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
-				},
-				RegisterCount: 4, MoveCount: 7, Moves: 1012,
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 923,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 928,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 933,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 933,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 66,
+				HasMore: true, MoveCount: 3, Moves: 935,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
 				}, RegisterCount: 2,
-				MoveCount: 1, Moves: 67,
+				HasMore: true, MoveCount: 3, Moves: 938,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 3, Shift: 41, Table: 723},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4, MoveCount: 1, Moves: 1019,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 941,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 4, Shift: 50, Table: 2215},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 3, Shift: 50},
 				},
-				RegisterCount: 4, MoveCount: 2, Moves: 1020,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 941,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
-					{Operand: 4, Shift: 50, Table: 2215},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 943,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 946,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980},
 				},
-				RegisterCount: 4, MoveCount: 2, Moves: 1022,
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 933,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 949,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 935,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 938,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 941,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 3, Shift: 50},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 954,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 943,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 1, Shift: 32}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 946,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 959,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 959,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 961,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 964,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 959,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 967,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 961,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 964,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 972,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 972,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 975,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 979,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 983,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 983,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 986,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 990,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 994,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {Operand: 3, Shift: 50},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 994,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 996,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 999,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 994,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41}, {Operand: 3, Shift: 50},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 1002,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 996,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 2, Shift: 41}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 999,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 1007,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 1007,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 1010,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 1014,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 3, Shift: 50, Table: 980}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 1018,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {Operand: 3, Shift: 50}, {}}, RegisterCount: 2,
+				HasMore: true, MoveCount: 3, Moves: 1018,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 1021,
+			},
+			{
+				Registers: [3]target.RegisterField{{Table: 723}, {}, {}}, RegisterCount: 1, HasMore: true,
+				MoveCount: 4, Moves: 1025,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1, Table: 980}, {Operand: 2, Shift: 9, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 1029,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 1}, {Operand: 2, Shift: 9, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 1029,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 2, Moves: 1030,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 2, Moves: 1032,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasImmediate: true, HasMore: true, Immediate: 1, Rotate: 32, Masks: [2]uint64{0xffffffff00000000, 0x0},
+				MoveCount: 1, Moves: 1029,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 2, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 2, Moves: 1034,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 1029,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 1, Moves: 1029,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 4, Moves: 1036,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 2, Shift: 41, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 4, Moves: 1040,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 1044,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 1046,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 1044,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32, Table: 980}, {Operand: 2, Shift: 41},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 5, Moves: 1048,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 1044,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41, Table: 980},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 5, Moves: 1053,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 5, Moves: 1058,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 32}, {Operand: 2, Shift: 41},
+				}, RegisterCount: 3,
+				HasMore: true, MoveCount: 8, Moves: 1063,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 66,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Shift: 17, Table: 723}, {Operand: 3, Shift: 9, Table: 723}, {},
+				}, RegisterCount: 2,
+				HasMore: true, MoveCount: 1, Moves: 67,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 2, Moves: 1071,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 1073,
+			},
+			{
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 2, Shift: 32, Table: 723},
+				},
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 1076,
+			},
+			{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 3, Shift: 41, Table: 723},
-					{Operand: 4, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 4, MoveCount: 2, Moves: 1024,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 1079,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 4, Moves: 1026,
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 1082,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 4, Moves: 1030,
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 1086,
 			},
 			{
-				Registers: [4]target.RegisterField{
+				Registers: [3]target.RegisterField{
 					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 3, Shift: 41, Table: 723},
-					{Operand: 4, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 4, MoveCount: 2, Moves: 1034,
+				RegisterCount: 3, HasMore: true, MoveCount: 3, Moves: 1090,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 4, Moves: 1036,
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 1093,
 			},
 			{
-				Registers: [4]target.RegisterField{
-					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215}, {},
+				Registers: [3]target.RegisterField{
+					{Table: 723}, {Operand: 1, Shift: 8, Table: 2215}, {Operand: 4, Shift: 50, Table: 2215},
 				},
-				RegisterCount: 3, MoveCount: 4, Moves: 1040,
+				RegisterCount: 3, HasMore: true, MoveCount: 4, Moves: 1097,
 			},
-			{Registers: [4]target.RegisterField{{Shift: 8}, {}, {}, {}}, RegisterCount: 1},
-			{Registers: [4]target.RegisterField{{Table: 2575}, {}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Shift: 8}, {}, {}}, RegisterCount: 1},
+			{Registers: [3]target.RegisterField{{Table: 2575}, {}, {}}, RegisterCount: 1},
 		},
 		Moves: []target.Move{
 			{Load: 1, Masks: [2]uint64{0xf, 0x0}},
@@ -19763,6 +20702,8 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 1, Index: 25, Masks: [2]uint64{0x200, 0x0}},
 			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 980, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
 			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
@@ -19772,6 +20713,7 @@ var AllEncodings = target.Encodings{
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
 			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
@@ -19805,15 +20747,18 @@ var AllEncodings = target.Encodings{
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 980, Masks: [2]uint64{0x3fc000000000000, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
@@ -19848,75 +20793,6 @@ var AllEncodings = target.Encodings{
 			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
 			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
-			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
-			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
-			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
-			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
-			{Load: 5},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
-			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
-			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
-			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
-			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
-			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
-			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
-			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
-			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
-			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
-			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
-			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
-			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
-			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
-			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
-			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
-			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
-			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
-			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
-			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
-			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
-			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
-			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
-			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
-			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
-			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
-			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
-			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
-			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
-			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
-			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
 			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
@@ -19925,6 +20801,75 @@ var AllEncodings = target.Encodings{
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
+			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
+			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
+			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
+			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
+			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 2, Index: 3, Masks: [2]uint64{0x200, 0x0}},
+			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
+			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
+			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
+			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
+			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
+			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
+			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
+			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
+			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
+			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
+			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 3, Rotate: 1, Index: 3, Masks: [2]uint64{0x400, 0x0}},
+			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
+			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
+			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
+			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
+			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
+			{Load: 5},
 			{Load: 3, Operand: 1, Rotate: 63, Index: 5, Masks: [2]uint64{0x100, 0x0}},
 			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
@@ -19976,6 +20921,9 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 3, Rotate: 1, Index: 5, Masks: [2]uint64{0x400, 0x0}},
 			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
+			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
+			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
+			{Load: 5},
 			{Load: 3, Operand: 3, Index: 3, Masks: [2]uint64{0x200, 0x0}},
 			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
@@ -20021,6 +20969,8 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 2, Index: 25, Masks: [2]uint64{0x200, 0x0}},
 			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 1597, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 361, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 1, Index: 23, Masks: [2]uint64{0x400, 0x0}},
 			{Load: 2, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 2, Rotate: 53, Masks: [2]uint64{0x8000000000000000, 0x0}},
@@ -20030,6 +20980,7 @@ var AllEncodings = target.Encodings{
 			{Operand: 2, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 361, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 2, Index: 23, Masks: [2]uint64{0x200, 0x0}},
 			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
@@ -20057,12 +21008,18 @@ var AllEncodings = target.Encodings{
 			{Operand: 1, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 361, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Operand: 1, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
+			{Operand: 2, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
+			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 1597, Masks: [2]uint64{0x3fc000000000000, 0x0}},
 			{Operand: 1, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
 			{Operand: 1, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 361, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Operand: 1, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Index: 361, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
@@ -20198,8 +21155,20 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 1, Index: 23, Masks: [2]uint64{0x1ff, 0x0}},
 			{Load: 3, Operand: 1, Index: 25, Masks: [2]uint64{0x1ff, 0x0}},
 			{Load: 3, Operand: 1, Index: 61, Masks: [2]uint64{0x1ff, 0x0}},
+			{Operand: 5, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 2, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 6, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 4, Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 2, Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 1, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 1, Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
 			{Load: 3, Operand: 3, Index: 3, Masks: [2]uint64{0x1ff, 0x0}},
 			{Load: 3, Operand: 3, Index: 5, Masks: [2]uint64{0x1ff, 0x0}},
+			{Operand: 1, Rotate: 50, Index: 2215, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 63, Index: 3, Masks: [2]uint64{0x100, 0x0}},
 			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
@@ -20364,6 +21333,9 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 4, Index: 5, Masks: [2]uint64{0x1ff, 0x0}},
 			{Load: 1, Operand: 3, Rotate: 8, Masks: [2]uint64{0xff00, 0x0}},
 			{Load: 1, Operand: 4, Rotate: 8, Masks: [2]uint64{0xff00, 0x0}},
+			{Operand: 1, Rotate: 48, Index: 3444, Masks: [2]uint64{0x7f000000000000, 0x0}},
+			{Operand: 4, Rotate: 48, Index: 723, Masks: [2]uint64{0xff000000000000, 0x0}},
+			{Operand: 4, Rotate: 48, Index: 1341, Masks: [2]uint64{0xff000000000000, 0x0}},
 			{Load: 3, Operand: 1, Rotate: 63, Index: 23, Masks: [2]uint64{0x100, 0x0}},
 			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
@@ -20388,9 +21360,13 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 2, Index: 5, Masks: [2]uint64{0x200, 0x0}},
 			{Load: 2, Rotate: 41, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Operand: 3, Rotate: 41, Index: 723, Masks: [2]uint64{0x1fe0000000000, 0x0}},
 			{Operand: 4, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 2, Rotate: 41, Index: 723, Masks: [2]uint64{0x1fe0000000000, 0x0}},
 			{Operand: 3, Rotate: 50, Index: 723, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 3, Rotate: 41, Index: 1341, Masks: [2]uint64{0x1fe0000000000, 0x0}},
 			{Operand: 4, Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Operand: 2, Rotate: 41, Index: 1341, Masks: [2]uint64{0x1fe0000000000, 0x0}},
 			{Operand: 3, Rotate: 50, Index: 1341, Masks: [2]uint64{0x3fc000000000000, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
@@ -20515,6 +21491,9 @@ var AllEncodings = target.Encodings{
 			{Load: 3, Operand: 3, Index: 5, Masks: [2]uint64{0xff, 0x0}},
 			{Load: 1, Operand: 5, Rotate: 56, Masks: [2]uint64{0xf00000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 980, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 50, Index: 3, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
@@ -20523,14 +21502,17 @@ var AllEncodings = target.Encodings{
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 980, Masks: [2]uint64{0x3fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
@@ -20538,6 +21520,7 @@ var AllEncodings = target.Encodings{
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x8, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
@@ -20660,17 +21643,24 @@ var AllEncodings = target.Encodings{
 			{Load: 2, Rotate: 32, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x10, 0x0}},
+			{Operand: 3, Rotate: 50, Index: 980, Masks: [2]uint64{0x3fc000000000000, 0x0}},
+			{Load: 6, Masks: [2]uint64{0x10, 0x0}},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Load: 6, Masks: [2]uint64{0x10, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x10, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x10, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Index: 980, Masks: [2]uint64{0x3fc000000000000, 0x0}},
 			{Load: 6, Masks: [2]uint64{0x10, 0x0}},
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 2, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
@@ -20678,13 +21668,18 @@ var AllEncodings = target.Encodings{
 			{Operand: 1, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Operand: 3, Masks: [2]uint64{0xffffffffffffffff, 0x0}},
 			{Load: 5},
+			{Operand: 3, Rotate: 50, Masks: [2]uint64{0x7fc000000000000, 0x0}},
+			{Operand: 3, Rotate: 41, Index: 723, Masks: [2]uint64{0x1fe0000000000, 0x0}},
 			{Operand: 4, Rotate: 50, Index: 2215, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 41, Index: 3, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Operand: 4, Rotate: 50, Index: 2215, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 41, Index: 5, Masks: [2]uint64{0x3fe0000000000, 0x0}},
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
+			{Operand: 4, Rotate: 50, Index: 2215, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 2, Rotate: 32, Index: 3, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Operand: 4, Rotate: 50, Index: 2215, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 2, Rotate: 32, Index: 3, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 41, Index: 3, Masks: [2]uint64{0x3fe0000000000, 0x0}},
@@ -20695,6 +21690,7 @@ var AllEncodings = target.Encodings{
 			{Load: 2, Rotate: 52, Masks: [2]uint64{0x4000000000000000, 0x0}},
 			{Load: 3, Operand: 2, Rotate: 32, Index: 5, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
+			{Operand: 4, Rotate: 50, Index: 2215, Masks: [2]uint64{0x7fc000000000000, 0x0}},
 			{Load: 3, Operand: 2, Rotate: 32, Index: 5, Masks: [2]uint64{0x1ff00000000, 0x0}},
 			{Load: 2, Rotate: 51, Masks: [2]uint64{0x2000000000000000, 0x0}},
 			{Load: 3, Operand: 3, Rotate: 41, Index: 3, Masks: [2]uint64{0x3fe0000000000, 0x0}},
@@ -20711,739 +21707,5 @@ var AllEncodings = target.Encodings{
 			{Site: target.Site{Kind: 11, Part: 2}, Operand: 1, At: 4, Addend: 12},
 			{Site: target.Site{Kind: 9, Part: 2}, Operand: 1, At: 4, Addend: 4},
 		},
-	},
-	Insts: []target.InstPlan{
-		{},
-		{},
-		{},
-		{},
-		{},
-		{},
-		{},
-		{},
-		{},
-		{First: 1, Longest: 4},
-		{First: 2, Longest: 4},
-		{First: 3, Longest: 4},
-		{First: 4, Longest: 4},
-		{First: 5, Longest: 8},
-		{First: 6, Longest: 8},
-		{First: 7, Longest: 8},
-		{First: 8, Longest: 8},
-		{First: 9, Longest: 8},
-		{First: 10, Longest: 8},
-		{First: 11, Longest: 8},
-		{First: 12, Longest: 8},
-		{First: 13, Longest: 8},
-		{First: 14, Longest: 8},
-		{First: 15, Longest: 8},
-		{First: 16, Longest: 8},
-		{First: 17, Longest: 8},
-		{First: 18, Longest: 8},
-		{First: 19, Longest: 8},
-		{First: 20, Longest: 8},
-		{First: 21, Longest: 8},
-		{First: 22, Longest: 8},
-		{First: 23, Longest: 8},
-		{First: 24, Longest: 8},
-		{First: 25, Longest: 8},
-		{First: 26, Longest: 8},
-		{First: 27, Longest: 8},
-		{First: 28, Longest: 8},
-		{First: 29, Longest: 8},
-		{First: 30, Longest: 8},
-		{First: 31, Longest: 8},
-		{First: 32, Longest: 8},
-		{First: 33, Longest: 8},
-		{First: 34, Longest: 8},
-		{First: 35, Longest: 8},
-		{First: 36, Longest: 8},
-		{First: 37, Longest: 8},
-		{First: 38, Longest: 8},
-		{First: 39, Longest: 8},
-		{First: 40, Longest: 8},
-		{First: 41, Longest: 8},
-		{First: 42, Longest: 8},
-		{First: 43, Longest: 8},
-		{First: 44, Longest: 8},
-		{First: 45, Longest: 8},
-		{First: 46, Longest: 8},
-		{First: 47, Longest: 8},
-		{First: 48, Longest: 8},
-		{First: 49, Longest: 8},
-		{First: 50, Longest: 8},
-		{First: 51, Longest: 8},
-		{First: 52, Longest: 8},
-		{First: 53, Longest: 8},
-		{First: 54, Longest: 8},
-		{First: 55, Longest: 8},
-		{First: 56, Longest: 8},
-		{First: 57, Longest: 8},
-		{First: 58, Longest: 8},
-		{First: 59, Longest: 8},
-		{First: 60, Longest: 8},
-		{First: 61, Longest: 8},
-		{First: 62, Longest: 8},
-		{First: 63, Longest: 8},
-		{First: 64, Longest: 8},
-		{First: 65, Longest: 8},
-		{First: 66, Longest: 8},
-		{First: 67, Longest: 8},
-		{First: 68, Longest: 8},
-		{First: 69, Longest: 8},
-		{First: 70, Longest: 8},
-		{First: 71, Longest: 8},
-		{First: 72, Longest: 8},
-		{First: 90, Longest: 136},
-		{First: 91, Longest: 4},
-		{First: 92, Longest: 8},
-		{First: 93, Longest: 8},
-		{First: 94, Longest: 8},
-		{First: 95, Longest: 8},
-		{First: 96, Longest: 8},
-		{First: 97, Longest: 8},
-		{First: 98, Longest: 8},
-		{First: 99, Longest: 8},
-		{First: 100, Longest: 8},
-		{First: 101, Longest: 8},
-		{First: 102, Longest: 8},
-		{First: 103, Longest: 8},
-		{First: 104, Longest: 8},
-		{First: 105, Longest: 8},
-		{First: 106, Longest: 8},
-		{First: 107, Longest: 8},
-		{First: 108, Longest: 8},
-		{First: 109, Longest: 8},
-		{First: 110, Longest: 8},
-		{First: 111, Longest: 8},
-		{First: 112, Longest: 8},
-		{First: 113, Longest: 8},
-		{First: 114, Longest: 8},
-		{First: 115, Longest: 8},
-		{First: 116, Longest: 8},
-		{First: 117, Longest: 8},
-		{First: 118, Longest: 8},
-		{First: 119, Longest: 8},
-		{First: 120, Longest: 8},
-		{First: 121, Longest: 8},
-		{First: 122, Longest: 8},
-		{First: 123, Longest: 8},
-		{First: 124, Longest: 8},
-		{First: 125, Longest: 8},
-		{First: 137, Longest: 88},
-		{First: 152, Longest: 104},
-		{First: 164, Longest: 88},
-		{First: 183, Longest: 144},
-		{First: 205, Longest: 160},
-		{First: 227, Longest: 168},
-		{First: 228, Longest: 8},
-		{First: 229, Longest: 8},
-		{First: 230, Longest: 8},
-		{First: 231, Longest: 8},
-		{First: 232, Longest: 4},
-		{First: 233, Longest: 4},
-		{First: 234, Longest: 8},
-		{First: 235, Longest: 8},
-		{First: 236, Longest: 8},
-		{First: 237, Longest: 8},
-		{First: 238, Longest: 8},
-		{First: 239, Longest: 8},
-		{First: 240, Longest: 8},
-		{First: 241, Longest: 8},
-		{First: 242, Longest: 8},
-		{First: 243, Longest: 8},
-		{First: 244, Longest: 8},
-		{First: 245, Longest: 8},
-		{First: 246, Longest: 8},
-		{First: 247, Longest: 8},
-		{First: 248, Longest: 8},
-		{First: 249, Longest: 8},
-		{First: 250, Longest: 8},
-		{First: 251, Longest: 8},
-		{First: 252, Longest: 8},
-		{First: 253, Longest: 8},
-		{First: 254, Longest: 8},
-		{First: 255, Longest: 8},
-		{First: 256, Longest: 8},
-		{First: 257, Longest: 8},
-		{First: 258, Longest: 8},
-		{First: 259, Longest: 8},
-		{First: 260, Longest: 8},
-		{First: 261, Longest: 8},
-		{First: 262, Longest: 8},
-		{First: 263, Longest: 8},
-		{First: 264, Longest: 8},
-		{First: 265, Longest: 8},
-		{First: 266, Longest: 8},
-		{First: 267, Longest: 8},
-		{First: 268, Longest: 8},
-		{First: 269, Longest: 8},
-		{First: 270, Longest: 8},
-		{First: 271, Longest: 8},
-		{First: 272, Longest: 8},
-		{First: 273, Longest: 8},
-		{First: 274, Longest: 8},
-		{First: 275, Longest: 8},
-		{First: 276, Longest: 8},
-		{First: 277, Longest: 8},
-		{First: 278, Longest: 8},
-		{First: 279, Longest: 8},
-		{First: 280, Longest: 8},
-		{First: 281, Longest: 8},
-		{First: 282, Longest: 8},
-		{First: 283, Longest: 8},
-		{First: 284, Longest: 8},
-		{First: 285, Longest: 8},
-		{First: 286, Longest: 8},
-		{First: 287, Longest: 8},
-		{First: 288, Longest: 8},
-		{First: 289, Longest: 8},
-		{First: 290, Longest: 8},
-		{First: 291, Longest: 8},
-		{First: 292, Longest: 8},
-		{First: 293, Longest: 8},
-		{First: 294, Longest: 8},
-		{First: 295, Longest: 8},
-		{First: 296, Longest: 8},
-		{First: 297, Longest: 8},
-		{First: 298, Longest: 8},
-		{First: 299, Longest: 8},
-		{First: 300, Longest: 8},
-		{First: 301, Longest: 8},
-		{First: 302, Longest: 8},
-		{First: 303, Longest: 8},
-		{First: 304, Longest: 8},
-		{First: 305, Longest: 8},
-		{First: 306, Longest: 8},
-		{First: 307, Longest: 8},
-		{First: 308, Longest: 8},
-		{First: 309, Longest: 8},
-		{First: 310, Longest: 8},
-		{First: 311, Longest: 8},
-		{First: 312, Longest: 8},
-		{First: 313, Longest: 8},
-		{First: 314, Longest: 8},
-		{First: 315, Longest: 8},
-		{First: 316, Longest: 8},
-		{First: 317, Longest: 8},
-		{First: 318, Longest: 8},
-		{First: 319, Longest: 8},
-		{First: 320, Longest: 8},
-		{First: 321, Longest: 8},
-		{First: 322, Longest: 8},
-		{First: 323, Longest: 8},
-		{First: 324, Longest: 8},
-		{First: 325, Longest: 8},
-		{First: 328, Longest: 16},
-		{First: 331, Longest: 16},
-		{First: 334, Longest: 16},
-		{First: 337, Longest: 16},
-		{First: 340, Longest: 16},
-		{First: 343, Longest: 16},
-		{First: 344, Longest: 8},
-		{First: 345, Longest: 8},
-		{First: 346, Longest: 8},
-		{First: 347, Longest: 8},
-		{First: 348, Longest: 8},
-		{First: 349, Longest: 8},
-		{First: 350, Longest: 8},
-		{First: 351, Longest: 8},
-		{First: 352, Longest: 8},
-		{First: 353, Longest: 8},
-		{First: 354, Longest: 8},
-		{First: 355, Longest: 8},
-		{First: 356, Longest: 8},
-		{First: 357, Longest: 8},
-		{First: 358, Longest: 8},
-		{First: 359, Longest: 8},
-		{First: 360, Longest: 8},
-		{First: 361, Longest: 8},
-		{First: 362, Longest: 8},
-		{First: 363, Longest: 8},
-		{First: 364, Longest: 8},
-		{First: 365, Longest: 8},
-		{First: 366, Longest: 8},
-		{First: 367, Longest: 8},
-		{First: 368, Longest: 8},
-		{First: 369, Longest: 8},
-		{First: 370, Longest: 8},
-		{First: 371, Longest: 8},
-		{First: 372, Longest: 8},
-		{First: 373, Longest: 8},
-		{First: 374, Longest: 8},
-		{First: 375, Longest: 8},
-		{First: 376, Longest: 8},
-		{First: 377, Longest: 8},
-		{First: 378, Longest: 8},
-		{First: 379, Longest: 8},
-		{First: 380, Longest: 8},
-		{First: 381, Longest: 8},
-		{First: 382, Longest: 8},
-		{First: 383, Longest: 8},
-		{First: 384, Longest: 8},
-		{First: 385, Longest: 8},
-		{First: 386, Longest: 8},
-		{First: 387, Longest: 8},
-		{First: 388, Longest: 8},
-		{First: 389, Longest: 8},
-		{First: 390, Longest: 8},
-		{First: 391, Longest: 8},
-		{First: 392, Longest: 8},
-		{First: 393, Longest: 8},
-		{First: 394, Longest: 8},
-		{First: 395, Longest: 8},
-		{First: 396, Longest: 8},
-		{First: 397, Longest: 8},
-		{First: 398, Longest: 8},
-		{First: 399, Longest: 8},
-		{First: 400, Longest: 8},
-		{First: 401, Longest: 8},
-		{First: 402, Longest: 8},
-		{First: 403, Longest: 8},
-		{First: 404, Longest: 8},
-		{First: 405, Longest: 8},
-		{First: 406, Longest: 8},
-		{First: 407, Longest: 8},
-		{First: 408, Longest: 8},
-		{First: 409, Longest: 8},
-		{First: 410, Longest: 8},
-		{First: 411, Longest: 8},
-		{First: 412, Longest: 8},
-		{First: 413, Longest: 8},
-		{First: 414, Longest: 8},
-		{First: 415, Longest: 8},
-		{First: 416, Longest: 8},
-		{First: 417, Longest: 8},
-		{First: 418, Longest: 8},
-		{First: 419, Longest: 8},
-		{First: 420, Longest: 8},
-		{First: 421, Longest: 8},
-		{First: 422, Longest: 8},
-		{First: 423, Longest: 8},
-		{First: 424, Longest: 8},
-		{First: 425, Longest: 8},
-		{First: 426, Longest: 8},
-		{First: 427, Longest: 8},
-		{First: 428, Longest: 8},
-		{First: 429, Longest: 8},
-		{First: 430, Longest: 8},
-		{First: 431, Longest: 8},
-		{First: 432, Longest: 8},
-		{First: 433, Longest: 8},
-		{First: 434, Longest: 8},
-		{First: 435, Longest: 8},
-		{First: 436, Longest: 8},
-		{First: 437, Longest: 8},
-		{First: 438, Longest: 8},
-		{First: 439, Longest: 8},
-		{First: 440, Longest: 8},
-		{First: 441, Longest: 8},
-		{First: 442, Longest: 8},
-		{First: 443, Longest: 8},
-		{First: 444, Longest: 8},
-		{First: 445},
-		{First: 446},
-		{First: 447, Longest: 8},
-		{First: 448, Longest: 8},
-		{First: 449, Longest: 8},
-		{First: 450, Longest: 8},
-		{First: 451, Longest: 8},
-		{First: 452, Longest: 8},
-		{First: 453, Longest: 8},
-		{First: 454, Longest: 8},
-		{First: 455, Longest: 8},
-		{First: 456, Longest: 8},
-		{First: 457, Longest: 8},
-		{First: 458, Longest: 8},
-		{First: 459, Longest: 8},
-		{First: 460, Longest: 8},
-		{First: 461, Longest: 8},
-		{First: 462, Longest: 8},
-		{First: 463, Longest: 8},
-		{First: 464, Longest: 8},
-		{First: 465, Longest: 8},
-		{First: 466, Longest: 8},
-		{First: 467, Longest: 8},
-		{First: 468, Longest: 8},
-		{First: 469, Longest: 8},
-		{First: 470, Longest: 8},
-		{First: 471, Longest: 8},
-		{First: 472, Longest: 8},
-		{First: 473, Longest: 8},
-		{First: 474, Longest: 8},
-		{First: 475, Longest: 8},
-		{First: 476, Longest: 8},
-		{First: 477, Longest: 8},
-		{First: 478, Longest: 8},
-		{First: 479, Longest: 8},
-		{First: 480, Longest: 8},
-		{First: 481, Longest: 8},
-		{First: 482, Longest: 8},
-		{First: 483, Longest: 8},
-		{First: 484, Longest: 8},
-		{First: 485, Longest: 8},
-		{First: 486, Longest: 8},
-		{First: 487, Longest: 8},
-		{First: 488, Longest: 8},
-		{First: 489, Longest: 8},
-		{First: 490, Longest: 8},
-		{First: 491, Longest: 8},
-		{First: 492, Longest: 8},
-		{First: 493, Longest: 8},
-		{First: 494, Longest: 8},
-		{First: 495, Longest: 8},
-		{First: 496, Longest: 8},
-		{First: 497, Longest: 8},
-		{First: 498, Longest: 8},
-		{First: 499, Longest: 8},
-		{First: 500, Longest: 8},
-		{First: 501, Longest: 8},
-		{First: 502, Longest: 8},
-		{First: 503, Longest: 8},
-		{First: 504, Longest: 8},
-		{First: 505, Longest: 8},
-		{First: 506, Longest: 8},
-		{First: 507, Longest: 8},
-		{First: 508, Longest: 8},
-		{First: 509, Longest: 8},
-		{First: 510, Longest: 8},
-		{First: 511, Longest: 8},
-		{First: 512, Longest: 8},
-		{First: 513, Longest: 8},
-		{First: 514, Longest: 8},
-		{First: 515, Longest: 8},
-		{First: 516, Longest: 8},
-		{First: 517, Longest: 8},
-		{First: 518, Longest: 8},
-		{First: 519, Longest: 8},
-		{First: 520, Longest: 8},
-		{First: 521, Longest: 8},
-		{First: 522, Longest: 8},
-		{First: 523, Longest: 8},
-		{First: 524, Longest: 8},
-		{First: 525, Longest: 8},
-		{First: 526, Longest: 8},
-		{First: 527, Longest: 8},
-		{First: 528, Longest: 8},
-		{First: 529, Longest: 8},
-		{First: 530, Longest: 8},
-		{First: 531, Longest: 8},
-		{First: 532, Longest: 8},
-		{First: 533, Longest: 8},
-		{First: 534, Longest: 8},
-		{First: 535, Longest: 8},
-		{First: 536, Longest: 8},
-		{First: 537, Longest: 8},
-		{First: 538, Longest: 8},
-		{First: 539, Longest: 8},
-		{First: 540, Longest: 8},
-		{First: 541, Longest: 8},
-		{First: 542, Longest: 8},
-		{First: 543, Longest: 8},
-		{First: 544, Longest: 8},
-		{First: 545, Longest: 8},
-		{First: 546, Longest: 8},
-		{First: 547, Longest: 8},
-		{First: 548, Longest: 8},
-		{First: 549, Longest: 8},
-		{First: 550, Longest: 8},
-		{First: 551, Longest: 8},
-		{First: 552},
-		{First: 553, Longest: 8},
-		{First: 554, Longest: 4},
-		{First: 555, Longest: 4},
-		{First: 559, Longest: 20},
-		{First: 565, Longest: 32},
-		{First: 566, Longest: 4},
-		{First: 567, Longest: 4},
-		{First: 568, Longest: 4},
-		{First: 569, Longest: 8},
-		{First: 570, Longest: 8},
-		{First: 571, Longest: 4},
-		{First: 572, Longest: 4},
-		{First: 573, Longest: 4},
-		{First: 574, Longest: 4},
-		{First: 575, Longest: 4},
-		{First: 576, Longest: 4},
-		{First: 577, Longest: 8},
-		{First: 578, Longest: 8},
-		{First: 579, Longest: 8},
-		{First: 580, Longest: 8},
-		{First: 581, Longest: 8},
-		{First: 582, Longest: 8},
-		{First: 583, Longest: 8},
-		{First: 584, Longest: 8},
-		{First: 585, Longest: 8},
-		{First: 586, Longest: 8},
-		{First: 587, Longest: 8},
-		{First: 588, Longest: 8},
-		{First: 589, Longest: 8},
-		{First: 590, Longest: 8},
-		{First: 591, Longest: 8},
-		{First: 592, Longest: 8},
-		{First: 593, Longest: 8},
-		{First: 594, Longest: 8},
-		{First: 595, Longest: 8},
-		{First: 596, Longest: 8},
-		{First: 597, Longest: 8},
-		{First: 598, Longest: 8},
-		{First: 599, Longest: 8},
-		{First: 600, Longest: 8},
-		{First: 601, Longest: 8},
-		{First: 602, Longest: 8},
-		{First: 603, Longest: 8},
-		{First: 604, Longest: 8},
-		{First: 605, Longest: 8},
-		{First: 606, Longest: 8},
-		{First: 607, Longest: 8},
-		{First: 608, Longest: 8},
-		{First: 609, Longest: 8},
-		{First: 610, Longest: 8},
-		{First: 611, Longest: 8},
-		{First: 615, Longest: 16},
-		{First: 616, Longest: 8},
-		{First: 617, Longest: 8},
-		{First: 618, Longest: 8},
-		{First: 622, Longest: 16},
-		{First: 623, Longest: 8},
-		{First: 624, Longest: 8},
-		{First: 625, Longest: 8},
-		{First: 626, Longest: 8},
-		{First: 627, Longest: 8},
-		{First: 628, Longest: 8},
-		{First: 629, Longest: 8},
-		{First: 630, Longest: 8},
-		{First: 631, Longest: 8},
-		{First: 632, Longest: 8},
-		{First: 633, Longest: 8},
-		{First: 634, Longest: 8},
-		{First: 635, Longest: 8},
-		{First: 636, Longest: 8},
-		{First: 637, Longest: 8},
-		{First: 638, Longest: 8},
-		{First: 639, Longest: 8},
-		{First: 640, Longest: 8},
-		{First: 641, Longest: 8},
-		{First: 642, Longest: 8},
-		{First: 643, Longest: 8},
-		{First: 644, Longest: 8},
-		{First: 645, Longest: 8},
-		{First: 646, Longest: 8},
-		{First: 647, Longest: 8},
-		{First: 648, Longest: 8},
-		{First: 649, Longest: 8},
-		{First: 650, Longest: 8},
-		{First: 651, Longest: 8},
-		{First: 652, Longest: 8},
-		{First: 653, Longest: 8},
-		{First: 654, Longest: 8},
-		{First: 655, Longest: 8},
-		{First: 656, Longest: 8},
-		{First: 657, Longest: 8},
-		{First: 658, Longest: 8},
-		{First: 659, Longest: 8},
-		{First: 660, Longest: 8},
-		{First: 661, Longest: 8},
-		{First: 662, Longest: 8},
-		{First: 663, Longest: 8},
-		{First: 664, Longest: 8},
-		{First: 665, Longest: 8},
-		{First: 666, Longest: 8},
-		{First: 667, Longest: 8},
-		{First: 668, Longest: 8},
-		{First: 669, Longest: 8},
-		{First: 670, Longest: 8},
-		{First: 671, Longest: 8},
-		{First: 672, Longest: 8},
-		{First: 673, Longest: 8},
-		{First: 674, Longest: 8},
-		{First: 675, Longest: 8},
-		{First: 676, Longest: 8},
-		{First: 677, Longest: 8},
-		{First: 678, Longest: 8},
-		{First: 679, Longest: 8},
-		{First: 680, Longest: 8},
-		{First: 681, Longest: 8},
-		{First: 682, Longest: 8},
-		{First: 683, Longest: 8},
-		{First: 684, Longest: 8},
-		{First: 685, Longest: 8},
-		{First: 686, Longest: 8},
-		{First: 687, Longest: 8},
-		{First: 688, Longest: 8},
-		{First: 689, Longest: 8},
-		{First: 690, Longest: 8},
-		{First: 691, Longest: 8},
-		{First: 692, Longest: 8},
-		{First: 693, Longest: 8},
-		{First: 694, Longest: 8},
-		{First: 695, Longest: 8},
-		{First: 696, Longest: 8},
-		{First: 697, Longest: 8},
-		{First: 698, Longest: 8},
-		{First: 699, Longest: 8},
-		{First: 700, Longest: 8},
-		{First: 701, Longest: 8},
-		{First: 702, Longest: 8},
-		{First: 703, Longest: 8},
-		{First: 704, Longest: 8},
-		{First: 705, Longest: 8},
-		{First: 706, Longest: 8},
-		{First: 707, Longest: 8},
-		{First: 708, Longest: 8},
-		{First: 709, Longest: 8},
-		{First: 710, Longest: 8},
-		{First: 711, Longest: 8},
-		{First: 712, Longest: 8},
-		{First: 713, Longest: 8},
-		{First: 714, Longest: 8},
-		{First: 715, Longest: 8},
-		{First: 716, Longest: 8},
-		{First: 717, Longest: 8},
-		{First: 718, Longest: 8},
-		{First: 719, Longest: 8},
-		{First: 720, Longest: 8},
-		{First: 721, Longest: 8},
-		{First: 722, Longest: 8},
-		{First: 723, Longest: 8},
-		{First: 724, Longest: 8},
-		{First: 725, Longest: 8},
-		{First: 726, Longest: 8},
-		{First: 727, Longest: 8},
-		{First: 728, Longest: 8},
-		{First: 729, Longest: 8},
-		{First: 730, Longest: 8},
-		{First: 731, Longest: 8},
-		{First: 732, Longest: 8},
-		{First: 733, Longest: 8},
-		{First: 734, Longest: 8},
-		{First: 735, Longest: 8},
-		{First: 736, Longest: 8},
-		{First: 737, Longest: 8},
-		{First: 738, Longest: 8},
-		{First: 739, Longest: 8},
-		{First: 740, Longest: 8},
-		{First: 741, Longest: 8},
-		{First: 742, Longest: 8},
-		{First: 743, Longest: 8},
-		{First: 744, Longest: 8},
-		{First: 745, Longest: 8},
-		{First: 746, Longest: 8},
-		{First: 747, Longest: 8},
-		{First: 748, Longest: 8},
-		{First: 749, Longest: 8},
-		{First: 750, Longest: 8},
-		{First: 751, Longest: 8},
-		{First: 752, Longest: 8},
-		{First: 753, Longest: 8},
-		{First: 754, Longest: 8},
-		{First: 755, Longest: 8},
-		{First: 756, Longest: 8},
-		{First: 757, Longest: 8},
-		{First: 758, Longest: 8},
-		{First: 759, Longest: 8},
-		{First: 760, Longest: 8},
-		{First: 761, Longest: 8},
-		{First: 762, Longest: 8},
-		{First: 763, Longest: 8},
-		{First: 764, Longest: 8},
-		{First: 765, Longest: 8},
-		{First: 766, Longest: 8},
-		{First: 767, Longest: 8},
-		{First: 768, Longest: 8},
-		{First: 769, Longest: 8},
-		{First: 770, Longest: 8},
-		{First: 771, Longest: 8},
-		{First: 772, Longest: 8},
-		{First: 773, Longest: 8},
-		{First: 774, Longest: 8},
-		{First: 775, Longest: 8},
-		{First: 776, Longest: 8},
-		{First: 777, Longest: 8},
-		{First: 778, Longest: 8},
-		{First: 779, Longest: 8},
-		{First: 780, Longest: 8},
-		{First: 781, Longest: 8},
-		{First: 782, Longest: 8},
-		{First: 783, Longest: 8},
-		{First: 784, Longest: 8},
-		{First: 785, Longest: 8},
-		{First: 786, Longest: 8},
-		{First: 787, Longest: 8},
-		{First: 788, Longest: 8},
-		{First: 789, Longest: 8},
-		{First: 790, Longest: 8},
-		{First: 791, Longest: 8},
-		{First: 792, Longest: 8},
-		{First: 793, Longest: 8},
-		{First: 794, Longest: 8},
-		{First: 795, Longest: 8},
-		{First: 796, Longest: 8},
-		{First: 797, Longest: 8},
-		{First: 798, Longest: 8},
-		{First: 799, Longest: 8},
-		{First: 800, Longest: 8},
-		{First: 801, Longest: 8},
-		{First: 802, Longest: 8},
-		{First: 803, Longest: 8},
-		{First: 804, Longest: 8},
-		{First: 805, Longest: 8},
-		{First: 806, Longest: 8},
-		{First: 807, Longest: 8},
-		{First: 808, Longest: 8},
-		{First: 809, Longest: 8},
-		{First: 810, Longest: 8},
-		{First: 811, Longest: 8},
-		{First: 812, Longest: 8},
-		{First: 813, Longest: 8},
-		{First: 814, Longest: 8},
-		{First: 815, Longest: 8},
-		{First: 816, Longest: 8},
-		{First: 817, Longest: 8},
-		{First: 818, Longest: 8},
-		{First: 819, Longest: 8},
-		{First: 820, Longest: 8},
-		{First: 821, Longest: 8},
-		{First: 822, Longest: 8},
-		{First: 823, Longest: 8},
-		{First: 824, Longest: 8},
-		{First: 825, Longest: 8},
-		{First: 826, Longest: 8},
-		{First: 827, Longest: 8},
-		{First: 828, Longest: 8},
-		{First: 831, Longest: 16},
-		{First: 832, Longest: 8},
-		{First: 833, Longest: 8},
-		{First: 834, Longest: 8},
-		{First: 835, PickerCount: 2, Longest: 8},
-		{First: 1483, Longest: 4},
-		{First: 1484, Longest: 4},
-		{First: 1489, Longest: 20},
-		{First: 1494, Longest: 24},
-		{First: 1499, Longest: 24},
-		{First: 1500, Longest: 8},
-		{First: 1501, Longest: 8},
-		{First: 1502, Pickers: 2, PickerCount: 1, Longest: 8},
-		{First: 1504, Pickers: 2, PickerCount: 1, Longest: 8},
-		{First: 1506, Pickers: 2, PickerCount: 1, Longest: 8},
-		{First: 1508, Pickers: 2, PickerCount: 1, Longest: 8},
-		{First: 1510, Pickers: 2, PickerCount: 1, Longest: 8},
-		{First: 1512, Pickers: 2, PickerCount: 1, Longest: 8},
-		{First: 1514, Longest: 8},
-		{First: 1515, Longest: 8},
-		{First: 1516, Longest: 8},
-		{First: 1517, Longest: 8},
-		{First: 1518, Longest: 8},
-		{First: 1519, Longest: 8},
-		{First: 1520, Longest: 8},
-		{First: 1521, Longest: 8},
-		{First: 1522, Longest: 8},
-		{First: 1525, Longest: 12},
-		{First: 1528, Longest: 12},
-	},
-	Pickers: []target.Picker{
-		{By: 1, Operand: 3, Choices: 324},
-		{By: 1, Operand: 6, Table: 1, Choices: 2},
-		{By: 1, Operand: 4, Table: 2, Choices: 2},
 	},
 }
