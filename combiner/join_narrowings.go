@@ -93,6 +93,10 @@ func (c *Combiner) narrowAlike(a, b dag.Value, depth int) bool {
 			return false
 		}
 		isWider := g.Type(x).Width() > max(t.Width(), 8)
+		// The vectorizer has chosen not to use the longer register, and to fill it would take an instruction.
+		if m := c.ctx.Machine; isWider && m.IsLegal(g.Type(x)) && m.IsLegal(prim.Vector(g.Type(x), 2*t.Lanes())) {
+			return false
+		}
 		narrows = narrows || isWider || c.narrowAlike(x, y, depth-1)
 	}
 	return narrows

@@ -34,7 +34,7 @@ def RISCV : Target<"riscv64-unknown-linux-gnu", i64> {
 def : LibCall<clear_cache, [], "__riscv_flush_icache">;
 defm : QuadRoutines<"l">;
 
-def : Disable<[], [regroup_lane_sums]>; // no rule would serve it
+def : Disable<[], [regroup_lane_sums, narrow_lanes, join_narrowings]>; // these serve only vector registers
 
 include "RISCV/Registers.td"
 include "RISCV/Formats.td"

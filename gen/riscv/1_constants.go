@@ -1127,8 +1127,6 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
-	ruleNarrowLanes
-	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

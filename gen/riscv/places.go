@@ -452,11 +452,9 @@ const lineFoldBranches,
 	lineNarrowLoads,
 	lineExtendSharedLoads,
 	lineExtendStrides,
-	lineNarrowLanes,
-	lineJoinNarrowings,
 	lineJoinLoads,
 	lineDemandedBits,
 	lineTraceLanes,
 	lineMaskedAccesses,
-	lineDemandedLanes = "8", "11", "17", "20", "26", "29", "32", "39", "44", "51", "58", "61", "64", "67", "70", "76",
-	"83", "89", "95", "101", "106"
+	lineDemandedLanes = "8", "11", "17", "20", "26", "29", "32", "39", "44", "51", "58", "61", "64", "67", "83", "89",
+	"95", "101", "106"

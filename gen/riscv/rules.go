@@ -3270,14 +3270,6 @@ var allRules = []target.Rule{
 		Hash: 0xa36ecb7bf94ea930,
 	},
 	{
-		Name: "narrow_lanes", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineNarrowLanes,
-		Hash: 0xc5c275e50561ba82,
-	},
-	{
-		Name: "join_narrowings", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinNarrowings,
-		Hash: 0x4edce7063610af2c,
-	},
-	{
 		Name: "join_loads", Kind: target.NativeRule, Place: inPreludeNativeCombines + lineJoinLoads,
 		Hash: 0xb6a913cc925dd340,
 	},

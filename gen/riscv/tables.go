@@ -940,14 +940,6 @@ var description = target.Description{
 		},
 		{Name: "extend_strides", Rule: ruleExtendStrides, Roots: []op.Code{op.Zext, op.Sext}, Before: true},
 		{
-			Name: "narrow_lanes", Rule: ruleNarrowLanes, Roots: []op.Code{op.Trunc, op.Smin, op.Umin}, Before: true,
-			Params: []target.Param{{Name: "Depth", Value: 16}},
-		},
-		{
-			Name: "join_narrowings", Rule: ruleJoinNarrowings, Roots: []op.Code{op.Store}, Before: true,
-			Params: []target.Param{{Name: "Window", Value: 32}, {Name: "Depth", Value: 6}},
-		},
-		{
 			Name: "join_loads", Rule: ruleJoinLoads, Roots: []op.Code{op.Or}, Before: true, After: true,
 			Params: []target.Param{{Name: "Window", Value: 96}, {Name: "Depth", Value: 16}},
 		},

@@ -702,7 +702,8 @@ const lineCtpopV16i8_19f8,
 	lineCtpopV8i16_1d89,
 	lineCtpopV2i64_df5c,
 	lineBitreverseV16i8_8ee9,
-	lineCtlzV16i8_d3f1 = "25", "27", "38", "42", "46", "37", "35", "65", "73"
+	lineCtlzV16i8_d3f1,
+	lineCttzV4i32_3c07 = "25", "27", "38", "42", "46", "37", "35", "65", "73", "80"
 
 const inX86VectorSums = "X86/VectorSums.td:"
 
@@ -726,7 +727,8 @@ const lineHalfSumOfUnsignedV8i8,
 	lineJoinQuartersSigned,
 	lineUitofp_4765,
 	lineSitofp_1e96,
-	lineTruncV8i16_def1 = "7", "10", "14", "17", "20", "26", "31", "36", "45", "49", "58", "59", "64"
+	lineTruncV8i16_def1,
+	lineSignedProductV2i64 = "7", "10", "14", "17", "20", "26", "31", "36", "45", "49", "58", "59", "64", "69"
 
 const inX86VectorMasks = "X86/VectorMasks.td:"
 

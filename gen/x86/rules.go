@@ -15539,6 +15539,30 @@ var allRules = []target.Rule{
 		Hash: 0x755b0949361cc1eb, Pattern: "ctlz/1,type=v8i32,when=136:0 $a",
 	},
 	{
+		Name: "(v4i32 (cttz v4i32:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV4i32_3c07,
+		Hash: 0x2f4364fd3933c07, Pattern: "cttz/1,type=v4i32,when=30720:0 $a",
+	},
+	{
+		Name: "(v8i32 (cttz v8i32:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV4i32_3c07,
+		Hash: 0xe9b866d582786d13, Pattern: "cttz/1,type=v8i32,when=30720:0 $a",
+	},
+	{
+		Name: "(v16i32 (cttz v16i32:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV4i32_3c07,
+		Hash: 0x2e2ab580ce4b6df8, Pattern: "cttz/1,type=v16i32,when=30720:0 $a",
+	},
+	{
+		Name: "(v2i64 (cttz v2i64:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV4i32_3c07,
+		Hash: 0x3289345a555c0757, Pattern: "cttz/1,type=v2i64,when=30720:0 $a",
+	},
+	{
+		Name: "(v4i64 (cttz v4i64:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV4i32_3c07,
+		Hash: 0xf9731559b9b1e551, Pattern: "cttz/1,type=v4i64,when=30720:0 $a",
+	},
+	{
+		Name: "(v8i64 (cttz v8i64:$a))#2", Kind: target.ExpansionRule, Place: inX86VectorBits + lineCttzV4i32_3c07,
+		Hash: 0x9d704afacc07924d, Pattern: "cttz/1,type=v8i64,when=30720:0 $a",
+	},
+	{
 		Name: "sum_of_distances_4", Place: inX86VectorSums + lineSumOfDistances4, Hash: 0x608ca07fc80be89,
 		Pattern: "reduce_add/1,type=i32,when=2:0,before zext/1,type=v4i32 distance/2,type=v4i8 $a $b",
 	},
@@ -15762,6 +15786,14 @@ var allRules = []target.Rule{
 		Name: "(v8i16 (trunc (concat (lshr v4i32:$a, 16), (lshr v4i32:$b, 16))))", Kind: target.ExpansionRule,
 		Place: inX86VectorNarrowing + lineTruncV8i16_def1, Hash: 0xd716dac206a3def1,
 		Pattern: "trunc/1,type=v8i16,when=0:16 concat/2 lshr/2,type=v4i32 $a $,is=16 lshr/2 $b $,is=16",
+	},
+	{
+		Name: "signed_product_v2i64", Place: inX86VectorNarrowing + lineSignedProductV2i64, Hash: 0xa5baa1de7f96a6ef,
+		Pattern: "mul/2,type=v2i64,when=16:0,before sext/1 $a,type=v2i32 $b;(ugt (sign_bits v2i64:$b), 32)",
+	},
+	{
+		Name: "signed_product_v4i64", Place: inX86VectorNarrowing + lineSignedProductV2i64, Hash: 0xa11ef82524c2dfa7,
+		Pattern: "mul/2,type=v4i64,when=16:0,before sext/1 $a,type=v4i32 $b;(ugt (sign_bits v4i64:$b), 32)",
 	},
 	{
 		Name: "PCMPEQB_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,

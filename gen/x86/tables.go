@@ -3572,6 +3572,7 @@ var description = target.Description{
 		{Op: op.Concat, Operand: op.Subvector, Needs: 4, Before: true},
 		{Op: op.Uitofp, Operand: op.Load, Needs: 4, Before: true, When: target.Condition{Has: hasSse41}},
 		{Op: op.Sitofp, Operand: op.Load, Needs: 4, Before: true, When: target.Condition{Has: hasSse41}},
+		{Op: op.Mul, Needs: 1, Before: true, When: target.Condition{Has: hasSse41}},
 		{Op: opSignsOfV16i8, Operand: op.MaskSgt, Needs: 4, After: true},
 		{Op: opSignsOfV4i32, Operand: op.MaskSgt, Needs: 4, After: true},
 		{Op: opSignsOfV2i64, Operand: op.MaskSgt, Needs: 4, After: true},

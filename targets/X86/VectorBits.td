@@ -74,3 +74,7 @@ foreach size = [128, 256] in
                       !cond(!eq(t.Width, 8) : own, !eq(t.Width, 16) : (bitcast ofWords),
                             true : (bitcast (umin (bytes:$words ofWords), (bitcast (lshr (t (bitcast $words)), 16)))))>;
     }
+
+foreach t = [v4i32, v8i32, v16i32, v2i64, v4i64, v8i64] in
+  let Requires = AVX512 # [AVX512CD], Priority = 1 in
+    def : Expansion<(cttz t:$a), (sub t.Width, (ctlz (trailing_run $a)))>;

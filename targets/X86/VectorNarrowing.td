@@ -63,3 +63,11 @@ let After = false, Requires = [SSE41] in
 let Forbids = [SSE41], Priority = 1 in
   def : Expansion<(v8i16 (trunc (concat (lshr v4i32:$a, 16), (lshr $b, 16)))),
                   (pack_signed_v8i16 (ashr $a, 16), (ashr $b, 16))>;
+
+// Products of doublewords are found while their extensions can still be seen.
+foreach t = [v2i64, v4i64] in
+  def signed_product_#t : Combine<(mul (sext:$x VectorOf<i32, t.Lanes>.T:$a), t:$b), (mul_lower_signed $x, $b)>,
+      When<(ugt (sign_bits $b), 32)> {
+    let After = false;
+    let Requires = [SSE41];
+  }

@@ -49,6 +49,7 @@ func TestIntrinsicsThatAreRefused(t *testing.T) {
 		{"x86_64", "+avx", "<2 x i64> @llvm.x86.aesni.aesimc(<2 x i64> undef)", "without +aes is not"},
 		{"x86_64", "", "<8 x i32> @llvm.x86.avx2.permd(<8 x i32> undef, <8 x i32> undef)", "without +avx2 is not"},
 		{"x86_64", "", "i32 @llvm.x86.sse41.ptestz(<2 x i64> undef, <2 x i64> undef)", "without +sse4.1 is not"},
+		{"x86_64", "", "i32 @llvm.x86.addcarry.32(i8 0, i32 %n, i32 %n)", "addcarry.32 with these types"},
 		{"x86_64", "+bmi2", "i64 @llvm.x86.bmi.pext.32(i32 %n, i32 %n)", "pext.32 with these types"},
 		{"x86_64", "+sse4.1", "<4 x float> @llvm.x86.sse41.round.ps(<4 x float> undef, i32 %n)", "types or constants"},
 		{"x86_64", "", "<4 x float> @llvm.x86.sse.cmp.ps(<4 x float> undef, <4 x float> undef, i8 8)", "without +avx is not"},

@@ -169,14 +169,14 @@ define void @narrow_lanes(ptr %p) {
 }
 
 define void @join_narrowings(ptr %p) {
-  %q = getelementptr i8, ptr %p, i32 8
-  %a = load <2 x i32>, ptr %p, align 16
-  %b = load <2 x i32>, ptr %q, align 8
-  %low = trunc <2 x i32> %a to <2 x i16>
-  %high = trunc <2 x i32> %b to <2 x i16>
-  %next = getelementptr i8, ptr %p, i32 4
-  store <2 x i16> %low, ptr %p, align 16
-  store <2 x i16> %high, ptr %next, align 4
+  %q = getelementptr i8, ptr %p, i32 16
+  %a = load <4 x i32>, ptr %p, align 16
+  %b = load <4 x i32>, ptr %q, align 16
+  %low = trunc <4 x i32> %a to <4 x i16>
+  %high = trunc <4 x i32> %b to <4 x i16>
+  %next = getelementptr i8, ptr %p, i32 8
+  store <4 x i16> %low, ptr %p, align 16
+  store <4 x i16> %high, ptr %next, align 8
   ret void
 }
 

@@ -838,8 +838,6 @@ const (
 	ruleNarrowLoads
 	ruleExtendSharedLoads
 	ruleExtendStrides
-	ruleNarrowLanes
-	ruleJoinNarrowings
 	ruleJoinLoads
 	ruleDemandedBits
 	ruleTraceLanes

@@ -4006,6 +4006,12 @@ const (
 	ruleCtlzV16i16_bf23
 	ruleBitreverseV8i32_8dc7
 	ruleCtlzV8i32_c1eb
+	ruleCttzV4i32_3c07
+	ruleCttzV8i32_6d13
+	ruleCttzV16i32_6df8
+	ruleCttzV2i64_0757
+	ruleCttzV4i64_e551
+	ruleCttzV8i64_924d
 	ruleSumOfDistances4
 	ruleSumOfDistances8
 	ruleSumOfDistances16
@@ -4062,6 +4068,8 @@ const (
 	ruleUitofp_4765_6
 	ruleSitofp_1e96_6
 	ruleTruncV8i16_def1
+	ruleSignedProductV2i64
+	ruleSignedProductV4i64
 	_
 	_
 	_

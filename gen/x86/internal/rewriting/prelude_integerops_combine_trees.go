@@ -583,8 +583,24 @@ func combineMulV16i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulV2i64(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext {
+		_, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v2i32 && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+			if with := applySignedProductV2i64(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_1 == op.Sext {
+		_, _, type_1_0 := r.Operand(v_1, 0)
+		if type_1_0 == v2i32 && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+			if with := applySignedProductV2i64(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+	}
 	if r.IsLegalized() {
 		if with := applyMulV2i64_7e35_2(r, v, v_0, v_1); with != 0 {
 			return with
@@ -603,8 +619,24 @@ func combineMulV2i64(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineMulV4i64(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	v_1 := r.Arg(v, 1)
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Sext {
+		_, _, type_0_0 := r.Operand(v_0, 0)
+		if type_0_0 == v4i32 && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+			if with := applySignedProductV4i64(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	if op_1 == op.Sext {
+		_, _, type_1_0 := r.Operand(v_1, 0)
+		if type_1_0 == v4i32 && r.Supports(hasSse41, 0) && !r.IsLegalized() {
+			if with := applySignedProductV4i64(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+		}
+	}
 	if r.IsLegalized() {
 		if with := applyMulV4i64_bd07_2(r, v, v_0, v_1); with != 0 {
 			return with

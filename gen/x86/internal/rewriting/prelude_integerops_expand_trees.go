@@ -848,6 +848,68 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v) {
+	case v4i32:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) {
+			if with := applyCttzV4i32_3c07(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if with := applyCttzV4i32_f7c3(r, v, v_0); with != 0 {
+			return with
+		}
+	case v8i32:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) {
+			if with := applyCttzV8i32_6d13(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.Supports(hasAvx2, 0) {
+			if with := applyCttzV8i32_d0ce(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case v16i32:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) {
+			if with := applyCttzV16i32_6df8(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyCttzV16i32_1d0b(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case v2i64:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) {
+			if with := applyCttzV2i64_0757(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if with := applyCttzV2i64_033c(r, v, v_0); with != 0 {
+			return with
+		}
+	case v4i64:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) {
+			if with := applyCttzV4i64_e551(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.Supports(hasAvx2, 0) {
+			if with := applyCttzV4i64_e1a7(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case v8i64:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq|hasAvx512cd, 0) {
+			if with := applyCttzV8i64_924d(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyCttzV8i64_6b9f(r, v, v_0); with != 0 {
+				return with
+			}
+		}
 	case i32:
 		if with := expandCttzI32(r, v); with != 0 {
 			return with
@@ -864,14 +926,6 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCttzV8i16_ab3d(r, v, v_0); with != 0 {
 			return with
 		}
-	case v4i32:
-		if with := applyCttzV4i32_f7c3(r, v, v_0); with != 0 {
-			return with
-		}
-	case v2i64:
-		if with := applyCttzV2i64_033c(r, v, v_0); with != 0 {
-			return with
-		}
 	case v32i8:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCttzV32i8_6e28(r, v, v_0); with != 0 {
@@ -884,18 +938,6 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case v8i32:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCttzV8i32_d0ce(r, v, v_0); with != 0 {
-				return with
-			}
-		}
-	case v4i64:
-		if r.Supports(hasAvx2, 0) {
-			if with := applyCttzV4i64_e1a7(r, v, v_0); with != 0 {
-				return with
-			}
-		}
 	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCttzV64i8_940d(r, v, v_0); with != 0 {
@@ -905,18 +947,6 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCttzV32i16_2993(r, v, v_0); with != 0 {
-				return with
-			}
-		}
-	case v16i32:
-		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCttzV16i32_1d0b(r, v, v_0); with != 0 {
-				return with
-			}
-		}
-	case v8i64:
-		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyCttzV8i64_6b9f(r, v, v_0); with != 0 {
 				return with
 			}
 		}

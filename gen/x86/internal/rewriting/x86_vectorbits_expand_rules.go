@@ -2169,3 +2169,117 @@ func applyCtlzV8i32_c1eb(r *match.Rewriter, v, a op.Value) op.Value {
 		),
 	)
 }
+
+// applyCttzV4i32_3c07 is an anonymous rule:
+// (cttz v4i32:$a) => (sub 32, (ctlz (and (xor v4i32:$a, -1), (add $a, -1))))
+func applyCttzV4i32_3c07(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCttzV4i32_3c07, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v4i32, 0, r.Int(v4i32, 32),
+		r.Build(
+			op.Ctlz, v4i32, 0,
+			r.Build(
+				op.And, v4i32, 0, r.Build(op.Xor, v4i32, 0, frozenA, r.Int(v4i32, -1)),
+				r.Build(op.Add, v4i32, 0, frozenA, r.Int(v4i32, -1)),
+			),
+		),
+	)
+}
+
+// applyCttzV8i32_6d13 is an anonymous rule:
+// (cttz v8i32:$a) => (sub 32, (ctlz (and (xor v8i32:$a, -1), (add $a, -1))))
+func applyCttzV8i32_6d13(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCttzV8i32_6d13, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v8i32, 0, r.Int(v8i32, 32),
+		r.Build(
+			op.Ctlz, v8i32, 0,
+			r.Build(
+				op.And, v8i32, 0, r.Build(op.Xor, v8i32, 0, frozenA, r.Int(v8i32, -1)),
+				r.Build(op.Add, v8i32, 0, frozenA, r.Int(v8i32, -1)),
+			),
+		),
+	)
+}
+
+// applyCttzV16i32_6df8 is an anonymous rule:
+// (cttz v16i32:$a) => (sub 32, (ctlz (and (xor v16i32:$a, -1), (add $a, -1))))
+func applyCttzV16i32_6df8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCttzV16i32_6df8, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v16i32, 0, r.Int(v16i32, 32),
+		r.Build(
+			op.Ctlz, v16i32, 0,
+			r.Build(
+				op.And, v16i32, 0, r.Build(op.Xor, v16i32, 0, frozenA, r.Int(v16i32, -1)),
+				r.Build(op.Add, v16i32, 0, frozenA, r.Int(v16i32, -1)),
+			),
+		),
+	)
+}
+
+// applyCttzV2i64_0757 is an anonymous rule:
+// (cttz v2i64:$a) => (sub 64, (ctlz (and (xor v2i64:$a, -1), (add $a, -1))))
+func applyCttzV2i64_0757(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCttzV2i64_0757, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v2i64, 0, r.Int(v2i64, 64),
+		r.Build(
+			op.Ctlz, v2i64, 0,
+			r.Build(
+				op.And, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenA, r.Int(v2i64, -1)),
+				r.Build(op.Add, v2i64, 0, frozenA, r.Int(v2i64, -1)),
+			),
+		),
+	)
+}
+
+// applyCttzV4i64_e551 is an anonymous rule:
+// (cttz v4i64:$a) => (sub 64, (ctlz (and (xor v4i64:$a, -1), (add $a, -1))))
+func applyCttzV4i64_e551(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCttzV4i64_e551, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v4i64, 0, r.Int(v4i64, 64),
+		r.Build(
+			op.Ctlz, v4i64, 0,
+			r.Build(
+				op.And, v4i64, 0, r.Build(op.Xor, v4i64, 0, frozenA, r.Int(v4i64, -1)),
+				r.Build(op.Add, v4i64, 0, frozenA, r.Int(v4i64, -1)),
+			),
+		),
+	)
+}
+
+// applyCttzV8i64_924d is an anonymous rule:
+// (cttz v8i64:$a) => (sub 64, (ctlz (and (xor v8i64:$a, -1), (add $a, -1))))
+func applyCttzV8i64_924d(r *match.Rewriter, v, a op.Value) op.Value {
+	if !r.Fire(ruleCttzV8i64_924d, v) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(
+		op.Sub, v8i64, 0, r.Int(v8i64, 64),
+		r.Build(
+			op.Ctlz, v8i64, 0,
+			r.Build(
+				op.And, v8i64, 0, r.Build(op.Xor, v8i64, 0, frozenA, r.Int(v8i64, -1)),
+				r.Build(op.Add, v8i64, 0, frozenA, r.Int(v8i64, -1)),
+			),
+		),
+	)
+}

@@ -848,3 +848,37 @@ func applySitofp_1e96_6(r *match.Rewriter, v, p, a op.Value) op.Value {
 	}
 	return r.Build(op.Sitofp, r.Type(v), 0, r.Build(op.Sext, v16i32, 0, a))
 }
+
+// applySignedProductV2i64 is signed_product_v2i64:
+// (mul (sext:$x v2i32:$a), v2i64:$b) => (mul_lower_signed (sext:$x v2i32:$a), v2i64:$b)
+func applySignedProductV2i64(r *match.Rewriter, v, b, x op.Value) op.Value {
+	if !foldUgt(i1, r.SignBits(i32, b), prim.Number(i32, 32)).True() {
+		r.Refuse(ruleSignedProductV2i64, v)
+		return 0
+	}
+	if !r.MayBuild(opMulLowerSigned, v2i64, void) {
+		r.RefuseAsIllegal(ruleSignedProductV2i64, v)
+		return 0
+	}
+	if !r.Fire(ruleSignedProductV2i64, v) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, v2i64, 0, x, b)
+}
+
+// applySignedProductV4i64 is signed_product_v4i64:
+// (mul (sext:$x v4i32:$a), v4i64:$b) => (mul_lower_signed (sext:$x v4i32:$a), v4i64:$b)
+func applySignedProductV4i64(r *match.Rewriter, v, b, x op.Value) op.Value {
+	if !foldUgt(i1, r.SignBits(i32, b), prim.Number(i32, 32)).True() {
+		r.Refuse(ruleSignedProductV4i64, v)
+		return 0
+	}
+	if !r.MayBuild(opMulLowerSigned, v4i64, void) {
+		r.RefuseAsIllegal(ruleSignedProductV4i64, v)
+		return 0
+	}
+	if !r.Fire(ruleSignedProductV4i64, v) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, v4i64, 0, x, b)
+}

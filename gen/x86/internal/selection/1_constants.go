@@ -7907,6 +7907,14 @@ const (
 	_
 	_
 	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
 	rulePCMPEQBSSErr
 	rulePCMPEQBSSErm
 	rulePCMPEQBXMMrr

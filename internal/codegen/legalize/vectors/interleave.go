@@ -24,10 +24,7 @@ const maxChannels = 8
 // interleaved returns the vector of type t that has the lanes, or zero if they are not of this kind.
 func (l *Legalizer) interleaved(t prim.Type, lanes []lane) dag.Value {
 	part := l.partType(t)
-	if !part.IsVector() || isBool(part) || !l.c.Optimize {
-		return 0
-	}
-	if !l.mayHaveThreeBlocks(lanes) {
+	if !part.IsVector() || isBool(part) || !l.c.Optimize || !l.mayHaveThreeBlocks(lanes) {
 		return 0
 	}
 	block := part
@@ -47,17 +44,33 @@ func (l *Legalizer) interleaved(t prim.Type, lanes []lane) dag.Value {
 	}
 	if block != part && p.picksAnywhere(t.Width()) {
 		whole := weaver{l, part, part.Lanes()}
-		if made := whole.byBlends(whole.gather(lanes, 1)); made != nil {
-			return l.assemble(t, whole.spread(made, len(lanes), 1)[:t.Lanes()])
+		if made := whole.byBlends(whole.gather(lanes)); made != nil {
+			return l.assemble(t, whole.spread(made, len(lanes))[:t.Lanes()])
 		}
 	}
-	w, runs := weaver{l, part, block.Lanes()}, part.Lanes()/block.Lanes()
-	run := w.gather(lanes, runs)
-	if run == nil {
-		w.t, runs = block, 1
-		run = w.gather(lanes, runs)
+	return l.weaveInBlocks(t, block, lanes)
+}
+
+// weaveInBlocks works in the longest vectors for which the runs are alike. It may return zero.
+func (l *Legalizer) weaveInBlocks(t, block prim.Type, lanes []lane) dag.Value {
+	part := l.partType(t)
+	w := weaver{l, part, block.Lanes()}
+	run := w.gather(lanes)
+	for run == nil {
+		w.t = l.splitType(w.t)
+		run = w.gather(lanes)
 	}
-	return l.assemble(t, w.spread(w.weave(run), len(run), runs)[:t.Lanes()])
+	var made []dag.Value
+	switch {
+	case !l.plannerFor(part).picksFromTwo(16):
+		made = w.weave(run)
+	case (w.t == part || w.t != block) && mostBlocks(run, w.n) > 2: // else the tables that pick pairs of bytes do better
+		made = w.bySharedSteps(run)
+	}
+	if made == nil {
+		return 0
+	}
+	return l.assemble(t, w.spread(made, len(run))[:t.Lanes()])
 }
 
 // mayHaveThreeBlocks is a quick test that most shuffles fail.
@@ -127,9 +140,12 @@ type weaver struct {
 	n int
 }
 
+func (w weaver) runs() int { return w.t.Lanes() / w.n }
+
 // gather returns the first run's lanes, in vectors whose other blocks serve the other runs.
-// It returns nil if the runs are not alike.
-func (w weaver) gather(lanes []lane, runs int) []lane {
+// It returns nil if the runs are not alike, and so never for one run.
+func (w weaver) gather(lanes []lane) []lane {
+	runs := w.runs()
 	if runs > 1 && len(lanes)%(runs*w.n) != 0 {
 		return nil
 	}
@@ -169,7 +185,8 @@ func (w weaver) joinBlocks(lanes []lane, step int) dag.Value {
 }
 
 // spread lists the lanes of all runs, each of the length, from the vectors that hold them.
-func (w weaver) spread(made []dag.Value, length, runs int) []lane {
+func (w weaver) spread(made []dag.Value, length int) []lane {
+	runs := w.runs()
 	lanes := w.l.laneRoom.Take(length * runs)[:0]
 	for run := range runs {
 		for i, v := range made {

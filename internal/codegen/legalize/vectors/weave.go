@@ -10,24 +10,26 @@ import (
 
 // weave returns a vector for each block of the lanes.
 func (w weaver) weave(lanes []lane) []dag.Value {
-	if mostBlocks(lanes, w.n) > 2 {
-		if made := w.byUnzipping(lanes); made != nil {
-			return made
-		}
-		if made := w.byZipping(lanes); made != nil {
-			return made
-		}
-		if made := w.byBlends(lanes); made != nil {
-			return made
-		}
-		if made := w.byPerfectShuffles(lanes); made != nil {
-			return made
-		}
-		if p := w.l.plannerFor(w.t); p != nil && w.n == 4 && p.picksPairs(w.t.Width()/8) {
-			lanes = w.inPairs(lanes)
-		}
+	if mostBlocks(lanes, w.n) <= 2 {
+		return w.buildEach(lanes)
+	}
+	if made := w.bySharedSteps(lanes); made != nil {
+		return made
+	}
+	if p := w.l.plannerFor(w.t); p != nil && w.n == 4 && p.picksPairs(w.t.Width()/8) {
+		lanes = w.inPairs(lanes)
 	}
 	return w.buildEach(lanes)
+}
+
+// bySharedSteps returns nil if the lanes have no order that it knows.
+func (w weaver) bySharedSteps(lanes []lane) []dag.Value {
+	for _, way := range [...]func([]lane) []dag.Value{w.byUnzipping, w.byZipping, w.byBlends, w.byPerfectShuffles} {
+		if made := way(lanes); made != nil {
+			return made
+		}
+	}
+	return nil
 }
 
 func (w weaver) buildEach(lanes []lane) (made []dag.Value) {
