@@ -22,7 +22,7 @@ type walker struct {
 	// The instruction at hand reads the locked registers and overwrites the clobbered ones.
 	locked, clobbered regSet
 
-	// strays are the values that have been put anywhere but where the plan has them, in the block at hand.
+	// strays are the values that may be elsewhere than where the plan has them, in the block at hand.
 	strays []valueID
 	plainInputs
 	goals    []goal
@@ -177,6 +177,7 @@ func (a *Allocator) walkEdge(id mir.BlockID) {
 	}
 }
 
+// approachExit prepares the exit before the last instruction of a block that branches, or the one before.
 func (a *Allocator) approachExit(inst *mir.Inst, st *step) {
 	switch left := (a.here.end - a.at) / 2; {
 	case left == 1:

@@ -62,7 +62,7 @@ func (a *Allocator) chooseAmongScarce(candidates regSet, at, until position, hin
 		return regs
 	}
 	free := candidates &^ a.occupied
-	if hint == 0 && a.isHotLoop() {
+	if hint == 0 && a.isHotLoop(a.here) {
 		if regs := a.lasting(free&a.unsaved, at, until, 0); regs != 0 {
 			return regs
 		}
@@ -170,14 +170,10 @@ func (a *Allocator) lasting(regs regSet, from, until position, own regSet) regSe
 // lastingOrWorthSaving is lasting. In a loop, it turns to the registers that the prologue would have to save if no other lasts.
 func (a *Allocator) lastingOrWorthSaving(free regSet, from, until position) regSet {
 	regs := a.lasting(free&^a.unsaved, from, until, 0)
-	if regs == 0 && a.isHotLoop() {
+	if regs == 0 && a.isHotLoop(a.here) {
 		return a.lasting(free&a.unsaved, from, until, 0)
 	}
 	return regs
-}
-
-func (a *Allocator) isHotLoop() bool {
-	return a.here.loop != 0 && a.here.frequency >= a.blocks[0].frequency
 }
 
 // isSpare reports whether neither the rest of the block nor the plan needs what a register holds.

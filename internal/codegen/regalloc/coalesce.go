@@ -2,7 +2,7 @@ package regalloc
 
 // Coalescing. A web is a set of values that do not interfere, and between which copies would be needed.
 // They share a plan and a spill slot. Each web grows from a seed along its strongest ties. The seeds
-// are the phis, the hottest first, and then the values that leave their block or cross a call.
+// are the phis, the hottest first, and then the values that leave their trace or cross a call.
 //
 //	i0 = 0
 //	loop: i1 = phi i0, i2
@@ -29,24 +29,25 @@ type web struct {
 	parts   int32
 	members valueID // a list through nextMember, ending in -1
 	slot    slotID
-	// affinities and claims are lists in the planner. It has no claims if it has unit throughout.
+	// affinities and claims are lists in weigher and claimant. It has no claims if it has one register throughout.
 	affinities, claims int32
 	// saved is what a register for all of it would save.
 	saved float32
 	// defined is how often it would be stored if it had no register.
 	defined float32
 	// unit is the first register that the plan gave it.
-	unit unit
-	bank uint8
+	unit        unit
+	bank        uint8
+	crossesCall bool
 	// worthSaving is set if some block that uses it is worth a callee-saved register.
-	crossesCall, worthSaving bool
+	worthSaving bool
 }
 
 // part is a web within one chunk.
 type part struct {
 	live positions
-	// used are where it is read or written. It has a register at the needed ones, whatever else the plan does.
-	used, needed positions
+	// used are where it is read or written.
+	used positions
 	// idle are in loops that hardly use it.
 	idle positions
 	// claimed are where the plan has given it a register.

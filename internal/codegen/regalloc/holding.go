@@ -74,11 +74,11 @@ func (a *Allocator) nextUse(v *value, at position) position {
 	return u.at
 }
 
-// nextNeed is nextUse, but for the end of the block if that comes first and the plan has v in a register there.
+// nextNeed is nextUse, but for the end of the block if that comes first and v is meant to be in a register there.
 func (a *Allocator) nextNeed(v *value, at position) position {
 	next := a.nextUse(v, at)
 	end := a.here.end
-	if next > end && v.web != 0 && a.isLive(v, end) && a.home(v, end) != noUnit {
+	if next > end && (v.extent == local && next != never || v.web != 0 && a.isLive(v, end) && a.home(v, end) != noUnit) {
 		return end
 	}
 	return next

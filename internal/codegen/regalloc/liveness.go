@@ -1,6 +1,6 @@
 package regalloc
 
-// A value that is used in other blocks gets a live range. Those of 64 values are found at a time, with a bit
+// A value that is used beyond its trace gets a live range. Those of 64 values are found at a time, with a bit
 // for each. One backward pass takes the uses to the definitions along the forward edges. What is live into a
 // loop's header is live in all of the loop, which is in one piece, so no second pass is needed.
 
@@ -50,6 +50,8 @@ type liveness struct {
 const (
 	budgetPerStep     = 8
 	budgetPerFunction = 1 << 18
+	// maxBudget keeps all the ranges together within the positions that there can be.
+	maxBudget = 1 << 24
 	// A value may have so many chunks, and a batch so many blocks for each value, beyond the budget.
 	fewChunks = 2
 	fewBlocks = 16
@@ -59,7 +61,7 @@ func (a *Allocator) findLiveRanges() {
 	a.ranges = a.ranges[:0]
 	a.batch = a.batch[:0]
 	a.byOrder = a.byOrder[:0]
-	a.budget = cmp.Or(a.budgetLimit, budgetPerFunction+budgetPerStep*len(a.steps))
+	a.budget = cmp.Or(a.budgetLimit, min(budgetPerFunction+budgetPerStep*len(a.steps), maxBudget))
 	for _, id := range a.extended {
 		if v := &a.values[id]; v.extent == unranged && (v.endsBlock || !a.Hasty && a.deservesRange(v)) {
 			a.batch = append(a.batch, id)

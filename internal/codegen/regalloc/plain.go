@@ -40,7 +40,7 @@ type plainInputs struct {
 	dying, shortening regSet
 }
 
-// takeInputs locks and names the registers of those of some inputs that are in place, and returns the others. It makes no calls.
+// takeInputs gives some inputs the registers that they are in, and locks those. It returns the inputs that are in none.
 func (a *Allocator) takeInputs(inst *mir.Inst, s *shape, inputs uint8) (missing uint8) {
 	for left := uint32(inputs); left != 0; left &= left - 1 {
 		o := &a.f.Operands[int(inst.First)+bits.TrailingZeros32(left)]
@@ -53,7 +53,7 @@ func (a *Allocator) takeInputs(inst *mir.Inst, s *shape, inputs uint8) (missing 
 		o.ID = int32(a.regOf[present.first()%maxUnits])
 		present &= -present
 		a.locked |= present
-		if v.end <= a.at || v.extent == ranged && !a.inRange(v, a.at+1) || v.extent == unranged && a.nextUse(v, a.at+1) > a.here.horizon {
+		if v.end <= a.at || v.extent >= ranged && a.dies(v) {
 			a.dying |= present
 			if uint32(s.shortens)&left&-left != 0 {
 				a.shortening |= present

@@ -19,33 +19,18 @@ const (
 	rematerializeCost = 0.5
 	// foldCost is that of reading an operand from memory.
 	foldCost = 0.6
-	// saveCost is that of saving and restoring a callee-saved register. It is set low, as later webs share it.
-	saveCost = 1.5
+	// saveCost is that of saving and restoring a callee-saved register. It is below 2, as later webs share it.
+	saveCost = 1.8
 	// leastGain is the share of an average block's time that a register must be able to save for each block that is planned.
 	leastGain = 0.003
 	// cheapBlocks is how many any constant may be kept through, however seldom it is used.
 	cheapBlocks = 24
 	// maxRegions is how many registers a web may have, each in another region.
-	maxRegions = 4
+	maxRegions = 3
 	// The searches for regions look at this many blocks for each instruction that the function has.
 	effortPerStep     = 4
 	effortPerFunction = 1 << 18
 )
-
-// claim is a region in which a web has a register.
-type claim struct {
-	// where plus a chunk's number is an index in planner.claimed.
-	where int32
-	next  int32
-	unit  unit
-}
-
-// expectation is a value that the plan has in a register at the start of a join.
-type expectation struct {
-	value valueID
-	next  int32
-	unit  unit
-}
 
 // costs has one for each register. It is zero but for the rated ones.
 type costs struct {
@@ -66,12 +51,10 @@ func (c *costs) addToAll(regs regSet, cost float32) {
 }
 
 type planner struct {
-	claims   []claim
-	claimed  []positions
-	expected []expectation
-	queue    []ranked
-	effort   int
+	queue  []ranked
+	effort int
 
+	claimant
 	weigher
 	pressure
 	regions
@@ -81,9 +64,7 @@ func (a *Allocator) plan() {
 	if len(a.webs) == 1 {
 		return
 	}
-	a.claims = append(a.claims[:0], claim{})
-	a.claimed = a.claimed[:0]
-	a.expected = append(grow.Room(a.expected[:0], len(a.steps)/2), expectation{})
+	a.resetClaims()
 	a.effort = effortPerFunction + effortPerStep*len(a.steps)
 	a.affinities = append(a.affinities[:0], affinity{})
 	a.parts = grow.Zeroed(a.parts, int(a.partCount))
@@ -108,14 +89,15 @@ func (a *Allocator) planWeb(id webID) {
 		return
 	}
 	free := a.freeFor(w)
+	save := saveCost * a.blocks[0].frequency
 	switch {
 	case free&^a.unsaved != 0:
 		free &^= a.unsaved
 	case free != 0 && w.worthSaving && !w.crossesCall:
 		// It lacks registers only because there are too few.
-	case free != 0 && a.callsCostMore(w, saveCost*a.blocks[0].frequency):
+	case free != 0 && a.callsCostMore(w, save):
 	case a.effort < 0 || float32(a.countBlocks(w)) > a.blocksWorth(w.saved):
-		if w.saved < saveCost*a.blocks[0].frequency {
+		if w.saved < save {
 			return
 		}
 	case a.split(w, free):
@@ -144,6 +126,7 @@ func (a *Allocator) split(w *web, free regSet) bool {
 			return round > 0 || w.saved < save
 		}
 		region := a.findRegion(w, u)
+		region.gain -= a.fixedElsewhere(w, u)
 		if a.unsaved.has(u) {
 			region.gain -= save
 		}
@@ -153,12 +136,23 @@ func (a *Allocator) split(w *web, free regSet) bool {
 			return !savingIsBetter
 		}
 		a.claim(w, u, a.keepRegion(w, u))
+		// Another region seldom pays but in a loop.
 		if region.inLoops <= region.gain/64 || float32(len(a.segments)) > a.blocksWorth(region.inLoops) {
 			return true
 		}
 		candidates &^= u.set()
 	}
 	return w.unit != noUnit
+}
+
+// fixedElsewhere returns how often a web must be in another register than u. A copy then takes the place of a load or a store.
+func (a *Allocator) fixedElsewhere(w *web, u unit) (frequency float32) {
+	for i := w.affinities; i != 0; i = a.affinities[i].next {
+		if affinity := &a.affinities[i]; affinity.other == 0 && affinity.unit != u {
+			frequency += affinity.weight
+		}
+	}
+	return frequency
 }
 
 // callsCostMore reports whether spilling a web around its calls plainly costs more than so much,
@@ -257,79 +251,4 @@ func (a *Allocator) addPreferences(w *web, among regSet, c *costs) {
 			c.addToAll(a.constraints[st.constraint].named&among, copyCost*st.frequency)
 		}
 	}
-}
-
-// keepRegion notes for the walk that a web has u at the gathered positions only. It empties those, and returns them part by part.
-func (a *Allocator) keepRegion(w *web, u unit) []positions {
-	first := len(a.claimed)
-	a.claims = append(a.claims, claim{int32(first - w.from.chunk()), w.claims, u})
-	w.claims = int32(len(a.claims) - 1)
-	gathered := a.gathered[w.from.chunk() : w.to.chunk()+1]
-	a.claimed = append(a.claimed, gathered...)
-	clear(gathered)
-	return a.claimed[first:]
-}
-
-// claim reserves u for a web in a region, or throughout if that is nil.
-func (a *Allocator) claim(w *web, u unit, region []positions) {
-	a.unsaved &^= u.set()
-	w.homes |= u.set()
-	if w.unit == noUnit {
-		w.unit = u
-	}
-	parts, first := a.partsOf(w)
-	chunks := a.chunks[first:][:len(parts)]
-	loads := a.loads[w.bank][first:][:len(parts)]
-	for i := range parts {
-		where := parts[i].live
-		if region != nil {
-			where = region[i]
-		}
-		if where == 0 {
-			continue
-		}
-		chunks[i].block(u, where)
-		loads[i].claim(&parts[i], where)
-	}
-	for id := w.members; id >= 0; id = a.values[id].nextMember {
-		v := &a.values[id]
-		for i := v.def.chunk(); (v.extent == ranged || v.isPhi) && i <= v.end.chunk(); i++ {
-			joins := a.liveIn(v, i) & a.chunks[i].joins
-			if region != nil {
-				joins &= region[i-first]
-			}
-			if joins != 0 {
-				a.expect(id, u, joins, i)
-			}
-		}
-	}
-}
-
-// expect tells some joins of a chunk that they have a value in u.
-func (a *Allocator) expect(id valueID, u unit, joins positions, chunk int) {
-	if v := &a.values[id]; joins.first(chunk) == v.def {
-		v.defUnit = u
-	}
-	grow.Reserve(&a.expected, chunkSize/2)
-	for ; joins != 0; joins = joins.rest() {
-		b := a.blockAt(joins.first(chunk))
-		n := len(a.expected)
-		a.expected = a.expected[:n+1]
-		a.expected[n] = expectation{id, b.entering, u}
-		b.entering = int32(n)
-	}
-}
-
-// home returns the register that the plan has for v at a position at which that is live, or else noUnit.
-func (a *Allocator) home(v *value, at position) unit {
-	w := &a.webs[v.web]
-	if w.claims == 0 {
-		return w.unit
-	}
-	for i := w.claims; i != 0 && w.from <= at && at <= w.to; i = a.claims[i].next {
-		if c := &a.claims[i]; a.claimed[int(c.where)+at.chunk()]&at.bit() != 0 {
-			return c.unit
-		}
-	}
-	return noUnit
 }

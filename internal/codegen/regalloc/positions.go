@@ -62,8 +62,6 @@ func span(from, to position, chunk int) positions {
 // positionSet has a set for each chunk of the function.
 type positionSet []positions
 
-func (s positionSet) has(at position) bool { return s[at.chunk()]&at.bit() != 0 }
-
 // add puts in the positions between two, both included.
 func (s positionSet) add(from, to position) {
 	i := from.chunk()

@@ -35,7 +35,7 @@ func (t *tally) add(where positions) {
 
 // load is the pressure on one bank of registers in one chunk.
 type load struct {
-	// demand counts the registers that are spoken for.
+	// demand counts the claims, and the values that are in no web.
 	demand tally
 	// active counts the values that are not idle, and the claims of those that are. At a hot call its
 	// limit is the callee-saved registers.
@@ -44,9 +44,6 @@ type load struct {
 
 // count adds a web that has no register yet.
 func (l *load) count(p *part, c *chunk) {
-	if p.needed != 0 {
-		l.demand.add(p.needed)
-	}
 	if active := p.live &^ p.idle &^ (p.used & c.hotCalls); c.hasLoop && active != 0 {
 		l.active.add(active)
 	}
@@ -54,12 +51,12 @@ func (l *load) count(p *part, c *chunk) {
 
 // crowded returns where a web finds no room.
 func (l *load) crowded(p *part) positions {
-	return p.live&^p.needed&l.demand.full | p.idle&l.active.full
+	return p.live&l.demand.full | p.idle&l.active.full
 }
 
 // claim counts a register that a web is given at some positions.
 func (l *load) claim(p *part, where positions) {
-	l.demand.add(where &^ p.needed)
+	l.demand.add(where)
 	if idle := where & p.idle; idle != 0 {
 		l.active.add(idle)
 	}

@@ -24,14 +24,14 @@ const (
 	undefined               // any register will do
 )
 
-// extent says where a value is live.
+// extent says where a value is live. A trace is a sequence of blocks, each the only predecessor of the next.
 type extent uint8
 
 const (
-	local      extent = iota // from its definition to its last use, in one block
+	local      extent = iota // from its definition to its last use, in one trace
 	acrossCall               // likewise, with a call in between
-	ranged                   // at a set of positions, in several blocks
-	// An unranged value is used in other blocks too, but has no live range. It can be
+	ranged                   // at a set of positions, in several traces
+	// An unranged value is used in other traces too, but has no live range. It can be
 	// had anywhere, as it is stored where it is defined or else can be rematerialized.
 	unranged
 )
@@ -99,7 +99,8 @@ const (
 
 func (u *use) tie() role { return u.role % foldable }
 
-// tieWeights say how much it is worth to coalesce, relative to how often the copy would run. One on an edge may need a jump too.
+// tieWeights say how much it is worth to coalesce, relative to how often the copy would run.
+// One on an edge may need a jump too.
 var tieWeights = [foldable]float32{tied: 1, commuted: 0.95, feedsPhi: 1.25}
 
 // step describes an instruction to the walk. The end of a block has one too.
@@ -126,11 +127,13 @@ type block struct {
 	horizon position
 	// runs is how often it runs for each call of the function. Frequency adds sizeWeight.
 	runs, frequency float32
-	// order is its index in the function's Order. FirstPred is that of its first predecessor there, or -1. In a header, lastLatch is that of the last block with a back
-	// edge to it, and returning the share of its runs that come by those.
-	order, firstPred, lastLatch int32
-	returning                   float32
-	loop                        mir.BlockID // the header of the innermost one, or zero
+	// order is its index in the function's Order, and firstPred that of its first predecessor there, or -1.
+	order, firstPred int32
+	// In a loop's header, lastLatch is the index of the loop's last block, and
+	// returning the share of its runs that come by back edges.
+	lastLatch int32
+	returning float32
+	loop      mir.BlockID // the header of the innermost one, or zero
 	// pred is its predecessor, if it is no join.
 	pred mir.BlockID
 	// join is its successor if that has other predecessors, among which it is at predIndex.
@@ -141,11 +144,10 @@ type block struct {
 	entry, exit int32
 
 	isJoin, branches bool
-	// A latch has a back edge.
-	isLatch bool
-	walked  bool
+	isLatch          bool // it has a back edge
+	walked           bool
 
-	// entering is a list in planner.expected: what the plan has in registers at the start of a join.
+	// entering is a list in claimant.expected: what the plan has in registers at the start of a join.
 	entering int32
 	blockUse
 

@@ -193,3 +193,32 @@ func TestImpossibleConstraintsAreAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestValuesWithinATraceAreNotSpilledInHaste(t *testing.T) {
+	b := newBuilder(machines[0], [][]mir.BlockID{{1, 2}, {}, {}})
+	b.Blocks[0].Weights = []uint32{9, 1}
+	params := b.entry(2)
+	b.branch(params[0], params[1])
+	b.in(1).ret(b.value(subtract, params[0], params[1]))
+	b.in(2).ret(b.constant(0))
+	new(flow.Flow).Prepare(b.Function, true)
+	if err := (&regalloc.Allocator{Hasty: true}).Run(b.Function, true); err != nil {
+		t.Fatal(err)
+	}
+	b.expect(t, 0, "compare branch subtract return constant return")
+}
+
+func TestARareCallCostsItsLoopNothing(t *testing.T) {
+	b := newBuilder(machines[0], [][]mir.BlockID{{1}, {2, 3}, {3}, {1, 4}, {}})
+	b.Blocks[1].Weights = []uint32{1, 1000}
+	// There are more of these than calls preserve.
+	values := b.entry(4)
+	values = append(values, b.value(halve, values[0]))
+	b.in(1).branch(values[0], values[1])
+	b.in(2).call(plainCall, values[0])
+	b.in(3).do(show, values[2])
+	b.branch(values[3], values[4])
+	b.in(4).ret(values[0])
+	b.allocate(t)
+	b.expect(t, 2, "compare branch show compare branch")
+}

@@ -3,8 +3,8 @@ package regalloc
 // Live range splitting. Where a register is not free throughout a web, the web takes it for a region.
 // At each edge bundle (the edges into a join, or out of any other block) the web is either in the
 // register or in memory. Being in the register saves a load on the paths that next come to a use, and
-// costs one on those that last came from a conflict. So a backward pass finds the chance of the first, and a
-// forward pass that of the second, and decides.
+// costs one on those that last came from a conflict. So a backward pass (outlook.go) finds the chance
+// of the first, and a forward pass that of the second, and decides.
 //
 //	loop: use x           runs 100 times
 //	      if rare:
@@ -16,13 +16,11 @@ package regalloc
 
 import "github.com/tdgen/tdgen/internal/support/grow"
 
-// outlook has the chances that a path comes to a use of the web, and to a back edge, before either of those, a conflict or the web's end.
-type outlook struct{ use, backEdge float32 }
-
 // bundle is what the web at hand has at one set of edges.
 type bundle struct {
-	// ahead and arriving are sums over edges, by how often they run. The latter counts those that have the web in the register.
-	ahead    outlook
+	// ahead is the outlook from a join, or else a sum of those from the successors, by how often they run.
+	ahead outlook
+	// arriving is how often the web comes to a join in the register.
 	arriving float32
 	// search says which one the bundle belongs to.
 	search int32
@@ -30,24 +28,12 @@ type bundle struct {
 	chosen, loopChosen bool
 }
 
-// segment is a block that uses the web, or through which the register can keep it.
-type segment struct {
-	block *block
-	// entry and exit are the outlooks from its start and from its end.
-	entry, exit outlook
-	// first and last are where the web is read or written, or zero.
-	first, last position
-	// The register is free from the start to the first use, between the uses, and from the last to the end.
-	headFree, bodyFree, tailFree bool
-	isLiveIn                     bool
-	// reloads counts the uses that a call parts from the use or definition before.
-	reloads int32
-}
-
 // verdict says what a region is worth, in loads and stores.
 type verdict struct {
-	// gain is what it saves over memory, and remaining the cost that is left. Of that, inLoops could be saved by another region.
-	gain, remaining, inLoops float32
+	// gain is what it saves over memory, and remaining the cost that is left.
+	gain, remaining float32
+	// inLoops are the loads in loops that another region might save.
+	inLoops float32
 }
 
 type regions struct {
@@ -141,120 +127,6 @@ func (a *Allocator) findRegion(w *web, u unit) verdict {
 		a.gathered[first+i] &= parts[i].live
 	}
 	return result
-}
-
-// lookAhead lists a web's segments from the last to the first, with their outlooks.
-func (a *Allocator) lookAhead(w *web) {
-	a.segments = a.segments[:0]
-	parts, first := a.partsOf(w)
-	before := never
-	for i := len(parts) - 1; i >= 0; i-- {
-		chunk := first + i
-		if before.chunk() < chunk {
-			continue
-		}
-		used := parts[i].used
-		open := parts[i].live &^ a.closed[chunk]
-		left := used | open&a.chunks[chunk].starts
-		for {
-			if before.chunk() == chunk {
-				left &^= before.onward()
-			}
-			if left == 0 || before.chunk() < chunk {
-				break
-			}
-			b := a.blockAt(left.last(chunk))
-			before = b.start
-			p := segment{block: b, headFree: true, tailFree: true, isLiveIn: true}
-			within := b.start.onward() & b.end.upTo()
-			if b.start.chunk() != b.end.chunk() || used&within != 0 {
-				if !a.describeSegment(w, &p) {
-					continue
-				}
-			} else if within&^open != 0 {
-				continue
-			}
-			a.addSegment(&p)
-		}
-	}
-}
-
-// addSegment takes the outlook from a segment's exit to its entry.
-func (a *Allocator) addSegment(p *segment) {
-	b := p.block
-	switch exit := &a.bundles[b.exit]; {
-	case !p.tailFree:
-	case b.isLatch:
-		p.exit.backEdge = 1
-	case exit.search != a.search:
-	case b.join != 0:
-		p.exit = exit.ahead
-	default:
-		p.exit = outlook{exit.ahead.use / b.runs, exit.ahead.backEdge / b.runs}
-	}
-	if p.first == 0 {
-		p.entry = p.exit
-	} else if p.headFree {
-		p.entry.use = 1
-	}
-	if p.first == 0 && p.entry.use+p.entry.backEdge <= leastChance {
-		return
-	}
-	a.segments = append(a.segments, *p)
-	if !p.headFree {
-		return
-	}
-	entry := &a.bundles[b.entry]
-	if entry.search != a.search {
-		*entry = bundle{search: a.search}
-	}
-	if b.isJoin {
-		// What comes back to a header goes round until it meets something else.
-		again := min(p.entry.backEdge, b.returning)
-		entry.ahead = outlook{min(p.entry.use/(1-again), 1), (p.entry.backEdge - again) / (1 - again)}
-	} else {
-		entry.ahead.use += b.runs * p.entry.use
-		entry.ahead.backEdge += b.runs * p.entry.backEdge
-	}
-}
-
-// describeSegment looks at a block that the web may do more in than pass through. It reports whether that is a segment.
-func (a *Allocator) describeSegment(w *web, p *segment) bool {
-	b := p.block
-	from := max(b.start, w.from)
-	to := min(b.end, w.to)
-	firstClosed := never
-	lastClosed := position(0)
-	called := false
-	for i := from.chunk(); i <= to.chunk(); i++ {
-		part := &a.parts[int(w.parts)+i]
-		within := span(from, to, i)
-		if closed := a.closed[i] & within; closed != 0 {
-			firstClosed = min(firstClosed, closed.first(i))
-			lastClosed = closed.last(i)
-		}
-		used := part.used & within
-		calls := part.kept() & a.chunks[i].calls & within
-		for events := used | calls; events != 0 && (calls != 0 || called); events = events.rest() {
-			isCall := events&-events&calls != 0
-			if called && !isCall {
-				p.reloads++
-			}
-			called = isCall && (p.first != 0 || used&(events&-events-1) != 0)
-		}
-		if used != 0 {
-			if p.first == 0 {
-				p.first = used.first(i)
-			}
-			p.last = used.last(i)
-		}
-	}
-	p.isLiveIn = from == b.start && a.partAt(w, from).live&from.bit() != 0
-	isLiveOut := to == b.end && a.partAt(w, to).live&to.bit() != 0
-	p.bodyFree = firstClosed > p.last || lastClosed < p.first
-	p.headFree = p.isLiveIn && firstClosed > p.first
-	p.tailFree = isLiveOut && (lastClosed == 0 || lastClosed < p.last)
-	return p.first != 0 || p.headFree && p.tailFree
 }
 
 // decide goes through the segments in their order, and gathers the region.
@@ -365,6 +237,7 @@ func (a *Allocator) leaves(p *segment) bool {
 }
 
 // dropUnfedHeaders takes back the headers whose back edges turn out to need as many loads as they save.
+// A load is better at its use than on an edge, where it may need a jump.
 func (a *Allocator) dropUnfedHeaders() {
 	for i := range a.segments {
 		p := &a.segments[i]

@@ -13,8 +13,9 @@ import (
 const sizeWeight = 0.005
 
 type scanner struct {
-	// fence is the start of the block, or the last call in it. A value from before it is not local.
-	fence position
+	// trace is where the one at hand starts. Fence is the same, or else the last call in it:
+	// a value from before that is not local.
+	trace, fence position
 	// preserved is the last call's list of registers, and notPreserved the set of the others.
 	preserved    []target.Reg
 	notPreserved regSet
@@ -117,7 +118,10 @@ func (a *Allocator) scanBlock(id mir.BlockID, start position) position {
 	}
 	a.here = b
 	a.hereID = id
-	a.fence = start
+	if len(code.Preds) != 1 || a.blocks[code.Preds[0]].end+1 != start {
+		a.trace = start
+		a.fence = start
+	}
 	a.at = start + 1
 	a.blankStep.block = id
 	a.blankStep.frequency = b.frequency
@@ -161,10 +165,9 @@ func (a *Allocator) scanInsts(code *mir.Block) {
 		}
 		switch a.scanOperands(inst, &a.shapes[id]) {
 		case unusual:
-			if a.scanUnusual(inst) || !a.scanConstant(inst) {
-				break
+			if !a.scanUnusual(inst) && a.scanConstant(inst) {
+				continue
 			}
-			continue
 		case noInputs:
 			if a.scanConstant(inst) {
 				continue
@@ -197,8 +200,8 @@ type finding uint8
 
 const (
 	ordinary finding = iota
-	noInputs
-	unusual
+	noInputs         // so it may be a constant
+	unusual          // so it may not be plain
 )
 
 // scanOperands records an instruction's step, definitions and uses. It is the hottest loop, and so makes no calls.
@@ -275,14 +278,14 @@ func (a *Allocator) addUse(v *value) *use {
 	return u
 }
 
-// extend notes that a value is used beyond a call, or in another block.
+// extend notes that a value is used beyond a call, or in another trace.
 func (a *Allocator) extend(v *value, id valueID) {
 	if v.extent == local {
 		a.extended = a.extended[:len(a.extended)+1]
 		a.extended[len(a.extended)-1] = id
 	}
 	v.extent = acrossCall
-	if v.def < a.here.start {
+	if v.def < a.trace {
 		v.extent = unranged // until it is given a range
 		a.usedEarly = a.usedEarly || v.def <= 0
 	}

@@ -29,9 +29,11 @@ type stretch struct {
 // blockUse is the part of a block that serves to weigh webs.
 type blockUse struct {
 	stretch int32
-	// These are the last webs to be used and defined in it, and to be used in the loop that it heads, loopUse times.
-	user, definer, loopUser webID
-	loopUse                 float32
+	// user and definer are the last webs that it was counted for.
+	user, definer webID
+	// The loop that it heads uses loopUser so often, inner loops aside.
+	loopUser webID
+	loopUse  float32
 }
 
 type weigher struct {
@@ -84,7 +86,7 @@ func (a *Allocator) surveyBlocks() {
 	a.meanCost = cost / float32(2*len(a.f.Order))
 }
 
-// weigh returns the spill weight. It sets what a register saves a web against how long it would be kept from others.
+// weigh fills in a web's parts and returns its spill weight. That sets what a register saves a web against how long it would be kept from others.
 func (a *Allocator) weigh(id webID) float32 {
 	w := &a.webs[id]
 	var saved float32
@@ -115,6 +117,7 @@ func (a *Allocator) weigh(id webID) float32 {
 	return w.saved / float32(math.Sqrt(float64(size)))
 }
 
+// weighDefinition returns how many stores a register would save.
 func (a *Allocator) weighDefinition(w *web, v *value) float32 {
 	if v.isPhi {
 		return a.foreignInputs(v)
@@ -123,9 +126,7 @@ func (a *Allocator) weighDefinition(w *web, v *value) float32 {
 		return 0
 	}
 	b := a.blockAt(v.def)
-	p := a.partAt(w, v.def)
-	p.used |= v.def.bit()
-	p.needed |= v.def.bit()
+	a.partAt(w, v.def).used |= v.def.bit()
 	a.visit(b, w, v.web)
 	if v.defUnit != noUnit {
 		a.addAffinity(w, 0, v.defUnit, b.frequency)
@@ -137,6 +138,7 @@ func (a *Allocator) weighDefinition(w *web, v *value) float32 {
 	return b.frequency
 }
 
+// weighUses returns how many loads a register would save.
 func (a *Allocator) weighUses(w *web, v *value) (saved float32) {
 	var previous mir.BlockID = -1
 	for i := v.firstUse; i != 0; {
@@ -152,18 +154,13 @@ func (a *Allocator) weighUses(w *web, v *value) (saved float32) {
 				a.relate(v.web, other, tieWeights[u.tie()]*st.frequency)
 			}
 		}
-		p := a.partAt(w, u.at)
-		p.used |= u.at.bit()
-		switch {
-		case u.fixed != 0:
+		a.partAt(w, u.at).used |= u.at.bit()
+		if u.fixed != 0 {
 			a.addAffinity(w, 0, a.unitOf[u.fixed], st.frequency)
+		}
+		if u.fixed != 0 || u.role&foldable != 0 {
 			saved += foldCost * st.frequency
-		case u.role >= foldable:
-			saved += foldCost * st.frequency
-		case u.role == feedsPhi:
-			saved += st.frequency
-		default:
-			p.needed |= u.at.bit()
+		} else {
 			saved += st.frequency
 		}
 		if st.block != previous {
@@ -192,6 +189,10 @@ func (a *Allocator) visit(b *block, w *web, id webID) {
 		header.loopUse = 0
 	}
 	header.loopUse += b.frequency
+}
+
+func (a *Allocator) isHotLoop(b *block) bool {
+	return b.loop != 0 && b.frequency >= a.blocks[0].frequency
 }
 
 // isWorthSaving reports whether a block that runs out of registers should have a callee-saved one.
@@ -225,11 +226,13 @@ func (a *Allocator) loadCost(w *web) float32 {
 	return 1
 }
 
+// markIdle finds the hot loops that hardly use a web.
 func (a *Allocator) markIdle(id webID) {
 	w := &a.webs[id]
 	for _, s := range a.stretches[a.blockAt(w.from).stretch : a.blockAt(w.to).stretch+1] {
 		header := &a.blocks[s.loop]
-		if s.loop == 0 || header.loopUser == id && header.loopUse >= activeShare*header.frequency {
+		isActive := header.loopUser == id && header.loopUse >= activeShare*header.frequency
+		if isActive || !a.isHotLoop(header) {
 			continue
 		}
 		for i := max(s.from, w.from).chunk(); i <= min(s.to, w.to).chunk(); i++ {
