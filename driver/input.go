@@ -10,6 +10,14 @@ import (
 
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/internal/support/cmdline"
+	"github.com/tdgen/tdgen/internal/support/startup"
+)
+
+const (
+	// A smaller input touches too few pages to gain from a huge one.
+	leastForHugePages = 8 << 10
+	mostForHugePages  = 64 << 20
+	heapPerByte       = 4
 )
 
 // readInput reads at most one byte more than the reader allows, so that it can name the limit.
@@ -17,6 +25,9 @@ func readInput(operand string, stdin io.Reader) (name string, source []byte, err
 	if info, err := os.Stat(operand); operand != "-" && err == nil && info.Mode().IsRegular() {
 		if info.Size() > llvmir.MaxSource {
 			return "", nil, fmt.Errorf("%s is larger than the limit of %d bytes", operand, llvmir.MaxSource)
+		}
+		if info.Size() >= leastForHugePages {
+			startup.UseHugePages(heapPerByte * int(min(info.Size(), mostForHugePages)))
 		}
 		source = readInParallel(operand, int(info.Size()))
 		if source == nil {

@@ -9,7 +9,11 @@ import (
 	"github.com/tdgen/tdgen/tdgen"
 )
 
+// usualHeap is about what a large description takes.
+const usualHeap = 256 << 20
+
 func main() {
 	startup.Tune()
+	startup.UseHugePages(usualHeap)
 	os.Exit(tdgen.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -7,17 +7,19 @@ import (
 )
 
 const (
-	hugePageBytes = 2 << 20
-	advisedBytes  = 32 << 20
+	hugePageBytes   = 2 << 20
+	largeStackBytes = 32 << 20
 	// fillerBytes is enough for the runtime to take whole pages, which it leaves untouched.
 	fillerBytes = 40 << 10
 )
 
-// useHugePages spares a job most of its page faults, which would be a fifth of its time.
-func useHugePages() {
+// UseHugePages asks for huge pages in the next bytes of the heap. That spares a job most of its
+// page faults, which would be a fifth of its time. What the job does not use costs no memory.
+func UseHugePages(heapBytes int) {
+	stacks := heapBytes/largeStackBytes + 1
 	start := skipSmallPages()
-	extendHeap()
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, advisedBytes, syscall.MADV_HUGEPAGE)
+	extendHeap(stacks)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, uintptr(stacks*largeStackBytes), syscall.MADV_HUGEPAGE)
 }
 
 // filler is global so that its blocks come from the heap.
@@ -41,10 +43,16 @@ func skipSmallPages() uintptr {
 
 // extendHeap has the runtime map memory ahead of its needs, so that there is something to advise.
 // A large block would come free only by a collection. But stacks come from the heap too, and
-// are freed at once, so a goroutine takes a large one and ends.
-func extendHeap() {
+// are freed at once, so some goroutines each take a large one, and end.
+func extendHeap(stacks int) {
+	if stacks == 0 {
+		return
+	}
 	// Unlike a go statement, this returns only once the goroutine is gone.
-	run, _ := iter.Pull(func(func(struct{}) bool) { takeLargeStack(false) })
+	run, _ := iter.Pull(func(func(struct{}) bool) {
+		takeLargeStack(false)
+		extendHeap(stacks - 1)
+	})
 	run()
 }
 
@@ -53,9 +61,9 @@ func extendHeap() {
 //go:noinline
 func takeLargeStack(never bool) {
 	if never {
-		passLargeArgument([advisedBytes / 2]byte{})
+		passLargeArgument([largeStackBytes / 2]byte{})
 	}
 }
 
 //go:noinline
-func passLargeArgument([advisedBytes / 2]byte) {}
+func passLargeArgument([largeStackBytes / 2]byte) {}

@@ -15,8 +15,9 @@ func TestLaterMemoryIsAdvised(t *testing.T) {
 		t.Skip("the kernel has no huge pages")
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	useHugePages()
-	block := make([]byte, advisedBytes/2)
+	const heapBytes = 100 << 20
+	UseHugePages(heapBytes)
+	block := make([]byte, heapBytes)
 	address := uintptr(unsafe.Pointer(&block[len(block)-1]))
 	mappings, err := os.ReadFile("/proc/self/smaps")
 	if err != nil {

@@ -4,4 +4,5 @@ package startup
 
 func quietMonitor() {}
 
-func useHugePages() {}
+// UseHugePages does nothing on this system.
+func UseHugePages(heapBytes int) {}

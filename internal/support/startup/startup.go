@@ -5,6 +5,5 @@ package startup
 // Tune is for the first line of a command's main.
 func Tune() {
 	quietMonitor()
-	useHugePages()
 	growStack(false)
 }
