@@ -1,6 +1,8 @@
 package driver
 
 import (
+	"bytes"
+	"debug/elf"
 	"errors"
 	"flag"
 	"fmt"
@@ -59,11 +61,17 @@ func (inv *invocation) chooseOutput(c *cmdline.Command, fileType string) (err er
 // run returns the output in parts.
 func (inv invocation) run(backends []*match.Backend) ([][]byte, error) {
 	switch {
-	case inv.assemble:
-		return inv.Assemble(backends...)
 	case inv.disassemble:
 		text, err := inv.Disassemble(backends...)
 		return [][]byte{text}, err
+	case bytes.HasPrefix(inv.Source, []byte(elf.ELFMAG)):
+		return nil, fmt.Errorf("%s is an ELF file; -disassemble lists it", inv.Name)
+	case inv.assemble:
+		return inv.Assemble(backends...)
 	}
-	return inv.watching.run(inv.Job, backends)
+	parts, err := inv.watching.run(inv.Job, backends)
+	if err != nil && strings.HasSuffix(inv.input, ".s") {
+		err = fmt.Errorf("%w\n%s was read as IR; -filetype=obj assembles it", err, inv.Name)
+	}
+	return parts, err
 }

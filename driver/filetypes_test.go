@@ -73,3 +73,19 @@ func TestFileTypesRefuse(t *testing.T) {
 		}
 	}
 }
+
+func TestInputOfAnotherKindNamesItsFlag(t *testing.T) {
+	for name, c := range map[string]struct{ content, want string }{
+		"f.o": {"\x7fELF\x02\x01", "f.o is an ELF file; -disassemble lists it"},
+		"f.s": {".text\n", "f.s was read as IR; -filetype=obj assembles it"},
+	} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte(c.content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		status, _, stderr := invoke("", path)
+		if status != 1 || !strings.Contains(stderr, c.want) {
+			t.Errorf("%s exits with %d, want 1 and %q:\n%s", name, status, c.want, stderr)
+		}
+	}
+}

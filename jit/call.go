@@ -131,7 +131,7 @@ func (f *Func) refuse(arguments []int64) error {
 	case len(f.results) > 1:
 		return fmt.Errorf("%s has %d results; bind it to a Go function that returns a struct", f.name, len(f.results))
 	}
-	return fmt.Errorf("%s has %d parameters, but is given %d arguments", f.name, len(f.params), len(arguments))
+	return fmt.Errorf("%s has %d parameters, but is given %d", f.name, len(f.params), len(arguments))
 }
 
 func (f *Func) pass(frame *host.Frame, arguments []int64) {

@@ -105,7 +105,7 @@ func (m *Machine) Call(function string, arguments ...int64) (int64, error) {
 		return 0, fmt.Errorf("the module defines no function %s", function)
 	}
 	if len(arguments) != len(types) {
-		return 0, fmt.Errorf("%s has %d parameters, but is given %d arguments", function, len(types), len(arguments))
+		return 0, fmt.Errorf("%s has %d parameters, but is given %d", function, len(types), len(arguments))
 	}
 	var scalars []prim.Scalar
 	for i, t := range types {
