@@ -99,13 +99,8 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 
 func (c *Combiner) visit(v dag.Value) {
 	g := c.g
-	code, marks := g.Code(v), g.Marks(v)
-	if marks&(dag.Changed|dag.Requested) != 0 {
-		g.Unmark(v, dag.Changed|dag.Requested)
-		if marks&dag.Changed != 0 && !c.beforeLegalizing {
-			g.MarkUsers(v, dag.Requested)
-		}
-	}
+	code := g.Code(v)
+	g.Unmark(v, dag.Changed)
 	if c.budget <= 0 {
 		return
 	}

@@ -65,6 +65,7 @@ func (c *Combiner) remember(v dag.Value) {
 	if held.stored {
 		held.value = g.Arg(v, 0)
 		m.stores++
+		g.Mark(g.Last(c.flow.block), dag.Changed)
 	}
 	m.recent = append(m.recent, held)
 }
@@ -80,8 +81,9 @@ func (c *Combiner) forwardMemory(v dag.Value) bool {
 		return c.remove(v)
 	}
 	m.latest, m.at = alias.Of(c.g, v), v
-	for i := len(m.recent) - 1; i >= max(0, len(m.recent)-c.native.window); i-- {
-		held := &m.recent[i]
+	recent := m.recent[max(0, len(m.recent)-c.native.window):]
+	for i := len(recent) - 1; i >= 0; i-- {
+		held := &recent[i]
 		// One poison byte spoils a whole load, so a load tells nothing of its parts.
 		if held.Contains(&m.latest) && (held.stored || held.memory == memory) {
 			switch value := g.Resolve(held.value); {

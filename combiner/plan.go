@@ -3,10 +3,9 @@ package combiner
 // What to do at each operation is settled once for a machine, and so is which nodes to visit.
 //
 // Before legalization those are all at which something may apply. Afterwards most nodes are as the first
-// walk left them, and nothing that failed then can succeed now. So the second walk visits a node only if
+// walk left them, and what failed then fails again. So the second walk visits a node only if
 //
 //   - it is Changed: it is new, an operand is, or an operand has lost its other uses;
-//   - an operand was Changed, since patterns look further than one node;
 //   - the first walk saw that something which runs only after legalization may apply;
 //   - or it touches memory, in a block where an access has Changed.
 
@@ -90,8 +89,8 @@ func newPlan(ctx *rewrite.Context) *plan {
 		rules:             make([]ruleClues, 1, 128),
 		nothing:           g.NewFilter(0),
 		first:             g.NewFilter(0),
-		second:            g.NewFilter(dag.Changed | dag.Requested),
-		secondWithEffects: g.NewFilter(dag.Changed | dag.Requested),
+		second:            g.NewFilter(dag.Changed),
+		secondWithEffects: g.NewFilter(dag.Changed),
 	}
 	for i := range m.Roots {
 		if r := &m.Roots[i]; r.Kind == target.CombineRule {
@@ -107,9 +106,14 @@ func newPlan(ctx *rewrite.Context) *plan {
 			continue
 		}
 		p.work[i].role = role
-		p.first[i] = dag.Any
-		if role == memoryEffect || role == terminator {
+		switch role {
+		case terminator: // which remember marks where there are stores
+			p.first[i] |= dag.Changed
+		case memoryEffect:
+			p.first[i] = dag.Any
 			p.secondWithEffects[i] = dag.Any
+		default:
+			p.first[i] = dag.Any
 		}
 	}
 	return p

@@ -39,8 +39,9 @@ func Of(g *dag.Graph, v dag.Value) Location {
 
 	// Offsets this small cannot meet by wrapping around.
 	width := min(g.Type(address).Width(), 64)
-	offset = offset << (64 - width) >> (64 - width)
-	if limit := int64(1) << max(min(width, 31)-2, 0); offset <= -limit || offset >= limit {
+	spare := uint(-width) % 64
+	offset = offset << spare >> spare
+	if limit := int64(1) << (uint(max(min(width, 31)-2, 0)) % 64); offset <= -limit || offset >= limit {
 		p.Origin, offset = Origin{base: int32(address)}, 0
 	}
 	p.Offset, p.space = int32(offset), uint16(access.Space())

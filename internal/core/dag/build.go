@@ -25,6 +25,9 @@ func (g *Graph) Make(code op.Code, t prim.Type, flags prim.Flags, aux uint64, ar
 	if traits&op.Floating == 0 {
 		n.Block = g.Nodes[g.cursor].Block
 		if traits&Impure != 0 {
+			if isEssential(n, traits) {
+				n.marks |= essential
+			}
 			return g.add(n)
 		}
 		n.marks |= pure

@@ -43,6 +43,7 @@ func (g *Graph) Remove(v Value) {
 	n.Aux = 0
 	n.Uses = 0
 	n.count = 0
+	n.marks &^= essential
 	g.release(first, count)
 }
 
@@ -106,21 +107,20 @@ func (g *Graph) exchangeArgs(v Value) {
 }
 
 // Essential reports whether v must stay even if nothing uses it.
-func (g *Graph) Essential(v Value) bool { return g.isEssential(&g.Nodes[v]) }
+func (g *Graph) Essential(v Value) bool { return g.Nodes[v].marks&essential != 0 }
 
-func (g *Graph) isEssential(n *Node) bool {
-	traits := g.Ops[n.Op].Traits
-	// One expression, so that it is inlined.
-	return traits&(op.Writes|op.Ends) != 0 ||
-		traits&op.Accesses != 0 && Access(n.Aux)&Volatile != 0 ||
-		n.Op == op.VaArg
+func isEssential(n *Node, traits op.Traits) bool {
+	isVolatile := traits&op.Accesses != 0 && Access(n.Aux).Is(Volatile)
+	return traits&(op.Writes|op.Ends) != 0 || isVolatile || n.Op == op.VaArg
 }
+
+func (n *Node) isDead() bool { return n.Uses == 0 && n.marks&essential == 0 }
 
 func (g *Graph) removeDead() {
 	for len(g.maybeDead) > 0 {
 		v := g.maybeDead[len(g.maybeDead)-1]
 		g.maybeDead = g.maybeDead[:len(g.maybeDead)-1]
-		if n := &g.Nodes[v]; n.Op != op.Invalid && n.Uses == 0 && !g.Essential(v) {
+		if n := &g.Nodes[v]; n.Op != op.Invalid && n.isDead() {
 			g.Remove(v)
 		}
 	}

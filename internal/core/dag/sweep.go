@@ -31,7 +31,7 @@ const (
 func (g *Graph) Sweep() {
 	nodes := g.Nodes
 	for v := g.unswept; int(v) < len(nodes); v++ {
-		if n := &nodes[v]; n.Uses == 0 && n.Op != op.Invalid && n.Block != 0 && !g.isEssential(n) {
+		if n := &nodes[v]; n.isDead() && n.Op != op.Invalid && n.Block != 0 {
 			g.maybeDead = append(g.maybeDead, v)
 		}
 	}
@@ -81,7 +81,7 @@ func (g *Graph) searchUsers(phi Value) {
 		switch n := &g.Nodes[user]; {
 		case s.states[user] == searched:
 			at = g.uses[at].next
-		case s.states[user] == live || g.isEssential(n):
+		case s.states[user] == live || n.marks&essential != 0:
 			s.states[v] = live
 			for _, at := range path {
 				s.states[g.args[at]] = live

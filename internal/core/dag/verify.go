@@ -211,6 +211,9 @@ func (c *verifier) nodes() error {
 			if !c.wellTyped(v) {
 				return c.fault(v, "the operation does not take the types %v", c.types)
 			}
+			if c.Essential(v) != isEssential(&c.Nodes[v], c.Info(v).Traits) {
+				return c.fault(v, "whether it may be dropped has changed since it was built")
+			}
 			if !c.accessFits(v) {
 				return c.fault(v, "the type in memory does not fit")
 			}

@@ -28,9 +28,10 @@ const (
 	Changed
 	// Requested is for a pass to set, and stays until Unmark.
 	Requested
-	pure    // it can be shared
-	stale   // it is pure, and may fold, or equal another node
-	visited // but nodes were built before it, so the walk has not passed it
+	essential // it stays even without a use
+	pure      // it can be shared
+	stale     // it is pure, and may fold, or equal another node
+	visited   // but nodes were built before it, so the walk has not passed it
 
 	built = Any | Due | Changed
 )
@@ -47,9 +48,9 @@ func (g *Graph) Mark(v Value, marks Marks) { g.Nodes[v].marks |= marks }
 // Unmark takes marks off v.
 func (g *Graph) Unmark(v Value, marks Marks) { g.Nodes[v].marks &^= marks }
 
-// Settle takes Due off a node that has a use. One that has none may be for the next walk to drop.
+// Settle takes Due off a node, unless the next walk is to drop it.
 func (n *Node) Settle() {
-	if n.marks&Due != 0 && n.Uses > 0 {
+	if n.marks&Due != 0 && !n.isDead() {
 		n.marks &^= Due
 	}
 }
@@ -113,7 +114,7 @@ func (g *Graph) walkBlocks(filter Filter, enter func(b BlockID) Filter, visit fu
 			// A head stops this loop, as it is always due and has no use.
 			for n.marks&(filter[n.Op]|stale) == 0 && n.Block == b {
 				if n.marks&Due != 0 {
-					if n.Uses == 0 {
+					if n.isDead() {
 						break
 					}
 					n.marks &^= Due | visited
@@ -130,7 +131,7 @@ func (g *Graph) walkBlocks(filter Filter, enter func(b BlockID) Filter, visit fu
 			g.walk.cursor = v
 			g.walk.resume = n.Prev
 			g.walk.again = false
-			if n.Uses == 0 && n.marks&Due != 0 || n.marks&stale != 0 || n.Block != b {
+			if n.isDead() || n.marks&stale != 0 || n.Block != b {
 				n = g.freshen(v, b)
 			}
 			if n.marks&filter[n.Op] != 0 && n.marks&visited == 0 && n.Op != op.Invalid {
@@ -154,7 +155,7 @@ func (g *Graph) freshen(v Value, b BlockID) *Node {
 	n.Block = b
 	n.marks &^= stale
 	switch {
-	case n.Uses == 0 && !g.isEssential(n):
+	case n.isDead():
 		g.Remove(v)
 	case isStale:
 		if same := g.refresh(v); same != v {

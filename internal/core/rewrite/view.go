@@ -83,7 +83,12 @@ func (w *View) InUnsignedRange(v dag.Value, least, greatest uint64) bool {
 }
 
 // Scalar returns the value of an immediate.
-func (w *View) Scalar(v dag.Value) prim.Scalar { return w.g.Lane(v, 0) }
+func (w *View) Scalar(v dag.Value) prim.Scalar {
+	if bits, ok := w.g.Uint(v); ok {
+		return prim.FromBits(w.g.Type(v), bits)
+	}
+	return w.g.Lane(v, 0)
+}
 
 // Const returns the constant that has s in every lane of t.
 func (w *View) Const(t prim.Type, s prim.Scalar) dag.Value { return w.g.Const(t, s) }
