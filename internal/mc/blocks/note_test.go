@@ -87,3 +87,43 @@ func BenchmarkPack(b *testing.B) {
 		}
 	}
 }
+
+const kernels = `---
+amdhsa.kernels:
+  - .name: !str "a: b"
+    .size: [1, 2, 3]
+    .args:
+      - .offset: 0
+        .is_const: true
+      - .offset: 0
+  - .name: c
+amdhsa.printf:
+  - !str "1:\n"
+amdhsa.version:
+  - 1
+  - 2
+...
+`
+
+func TestKernelsAreAnOutline(t *testing.T) {
+	if _, ok := packOutline(kernels); !ok {
+		t.Error("the parser must read all of it")
+	}
+}
+
+// An outline has the bytes that the parser gives for the whole.
+func FuzzOutline(f *testing.F) {
+	for _, document := range []string{kernels, "a: b\n c", "a: 1\n  b: 2", "a:\n- 1", "- a:\n  b: 1", "a: \"b\nc: d\"", "a: [1,\nb: 2]", "b: 1\na: 2\nb: 3"} {
+		f.Add(document)
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		got, ok := packOutline(document)
+		if !ok {
+			return
+		}
+		want, fault := packWhole(document)
+		if diff := cmp.Diff(want, got); fault != nil || diff != "" {
+			t.Errorf("%q: %v (-whole +outline):\n%s", document, fault, diff)
+		}
+	})
+}
