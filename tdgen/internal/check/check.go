@@ -28,6 +28,7 @@ type checker struct {
 	typings      map[key]func(*model.Term) prim.Type
 	examples     map[*model.Rule][]*tree
 	builds       map[*model.Rule][]*model.Term
+	folds        map[foldKey]*prim.Scalar
 
 	found    tdlang.ErrorList
 	reported map[string]bool
@@ -52,6 +53,7 @@ func newChecker(m *model.Model, records *tdlang.Description) *checker {
 		typings:      map[key]func(*model.Term) prim.Type{},
 		examples:     map[*model.Rule][]*tree{},
 		builds:       map[*model.Rule][]*model.Term{},
+		folds:        map[foldKey]*prim.Scalar{},
 		reported:     map[string]bool{},
 	}
 	for _, o := range m.Ops[1:] {

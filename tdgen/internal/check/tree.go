@@ -121,12 +121,7 @@ func (c *checker) node(t tree) *tree {
 	isVariable := func(a *tree) bool { return a.constant == nil }
 	isComputable := len(t.args) > 0 && t.op.Computable() && t.args[0].typ.SameShape(t.typ)
 	if isComputable && !slices.ContainsFunc(t.args, isVariable) {
-		args := make([]meaning.Value, 0, len(t.args))
-		for _, a := range t.args {
-			args = append(args, meaning.Uniform(t.foldedAs(a.typ), *a.constant))
-		}
-		v, _ := (&meaning.Evaluator{}).Apply(t.op, t.foldedAs(t.typ), t.flags, args...)
-		return &tree{typ: t.typ, constant: &v.Lanes[0]}
+		return &tree{typ: t.typ, constant: c.fold(&t)}
 	}
 	hasConstantOnLeft := len(t.args) > 1 && !isVariable(t.args[0]) && isVariable(t.args[1])
 	if hasConstantOnLeft && (t.op.Is(opdef.Commutative) || t.op.Swapped != 0) {
@@ -136,6 +131,38 @@ func (c *checker) node(t tree) *tree {
 		}
 	}
 	return new(t)
+}
+
+// foldKey is a lanewise operation on a few constants.
+type foldKey struct {
+	op    *model.Op
+	typ   prim.Type
+	flags prim.Flags
+	args  [4]prim.Scalar
+}
+
+// fold computes an operation on constants. A long meaning is costly, and comes again for each rule, length and processor.
+func (c *checker) fold(t *tree) *prim.Scalar {
+	key := foldKey{op: t.op, typ: t.typ.Elem(), flags: t.flags}
+	if !t.op.Is(opdef.Lanewise) || len(t.args) > len(key.args) {
+		return t.compute()
+	}
+	for i, a := range t.args {
+		key.args[i] = *a.constant
+	}
+	if c.folds[key] == nil {
+		c.folds[key] = t.compute()
+	}
+	return c.folds[key]
+}
+
+func (t *tree) compute() *prim.Scalar {
+	args := make([]meaning.Value, 0, len(t.args))
+	for _, a := range t.args {
+		args = append(args, meaning.Uniform(t.foldedAs(a.typ), *a.constant))
+	}
+	v, _ := (&meaning.Evaluator{}).Apply(t.op, t.foldedAs(t.typ), t.flags, args...)
+	return &v.Lanes[0]
 }
 
 // foldedAs returns the type in which an operand or the result is computed. All lanes of a constant are alike here, so one may do.
