@@ -97,7 +97,9 @@ func (b *builder) findFolds(inst *Inst, terms *termList, byMeaning map[fingerpri
 		}
 		operands := inst.operandPrints()
 		operands[i] = operationPrint(load, t.Type.Type, prim.Void).then(addressPrint(i)).then(0)
-		if form := byMeaning[terms.fingerprint(operands)]; form != nil {
+		// A meaning that ignores the operand has the same print with a load there.
+		form := byMeaning[terms.fingerprint(operands)]
+		if form != nil && i < len(form.Operands) && form.Operands[i].Kind == target.Address {
 			inst.Folds = append(inst.Folds, target.Fold{Operand: uint8(i), Inst: form.Opcode, Bytes: t.Type.Type.Bytes(), Align: form.Align})
 		}
 	}

@@ -22962,7 +22962,7 @@ var AllInsts = []target.Inst{
 			{Class: classGR32, Fixed: regCX}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
 			{Kind: target.Use, Class: classVR128},
 		},
-		Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 3, Inst: instPCMPISTRISSSE, Bytes: 16, Align: 1}},
+		Traits: target.WritesFlags,
 	},
 	{
 		Name: "PCMPESTRIS_SSE", Asm: "pcmpestri $$$3, $4, $1\nsets %cl\nmovzbl %cl, %ecx",
@@ -22972,10 +22972,6 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 		},
 		Traits: target.WritesFlags, Commutes: [2]uint8{1, 4},
-		Folds: []target.Fold{
-			{Operand: 1, Inst: instPCMPESTRISSSE, Bytes: 16, Align: 1},
-			{Operand: 4, Inst: instPCMPESTRISSSE, Bytes: 16, Align: 1},
-		},
 	},
 	{
 		Name: "PCMPISTRIZ_SSE", Asm: "pcmpistri $$$2, $3, $1\nsete %cl\nmovzbl %cl, %ecx",
@@ -22983,7 +22979,7 @@ var AllInsts = []target.Inst{
 			{Class: classGR32, Fixed: regCX}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
 			{Kind: target.Use, Class: classVR128},
 		},
-		Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instPCMPISTRIZSSE, Bytes: 16, Align: 1}},
+		Traits: target.WritesFlags,
 	},
 	{
 		Name: "PCMPESTRIZ_SSE", Asm: "pcmpestri $$$3, $4, $1\nsete %cl\nmovzbl %cl, %ecx",
@@ -22993,10 +22989,6 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 		},
 		Traits: target.WritesFlags, Commutes: [2]uint8{1, 4},
-		Folds: []target.Fold{
-			{Operand: 1, Inst: instPCMPESTRIZSSE, Bytes: 16, Align: 1},
-			{Operand: 4, Inst: instPCMPESTRIZSSE, Bytes: 16, Align: 1},
-		},
 	},
 	{
 		Name: "PCMPISTRI_XMM", Asm: "vpcmpistri $$$2, $3, $1",
@@ -23089,7 +23081,7 @@ var AllInsts = []target.Inst{
 			{Class: classGR32, Fixed: regCX}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
 			{Kind: target.Use, Class: classVR128},
 		},
-		Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 3, Inst: instPCMPISTRISXMM, Bytes: 16, Align: 1}},
+		Traits: target.WritesFlags,
 	},
 	{
 		Name: "PCMPESTRIS_XMM", Asm: "vpcmpestri $$$3, $4, $1\nsets %cl\nmovzbl %cl, %ecx",
@@ -23099,10 +23091,6 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 		},
 		Traits: target.WritesFlags, Commutes: [2]uint8{1, 4},
-		Folds: []target.Fold{
-			{Operand: 1, Inst: instPCMPESTRISXMM, Bytes: 16, Align: 1},
-			{Operand: 4, Inst: instPCMPESTRISXMM, Bytes: 16, Align: 1},
-		},
 	},
 	{
 		Name: "PCMPISTRIZ_XMM", Asm: "vpcmpistri $$$2, $3, $1\nsete %cl\nmovzbl %cl, %ecx",
@@ -23110,7 +23098,7 @@ var AllInsts = []target.Inst{
 			{Class: classGR32, Fixed: regCX}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned},
 			{Kind: target.Use, Class: classVR128},
 		},
-		Traits: target.WritesFlags, Folds: []target.Fold{{Operand: 1, Inst: instPCMPISTRIZXMM, Bytes: 16, Align: 1}},
+		Traits: target.WritesFlags,
 	},
 	{
 		Name: "PCMPESTRIZ_XMM", Asm: "vpcmpestri $$$3, $4, $1\nsete %cl\nmovzbl %cl, %ecx",
@@ -23120,10 +23108,6 @@ var AllInsts = []target.Inst{
 			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR32, Fixed: regDX},
 		},
 		Traits: target.WritesFlags, Commutes: [2]uint8{1, 4},
-		Folds: []target.Fold{
-			{Operand: 1, Inst: instPCMPESTRIZXMM, Bytes: 16, Align: 1},
-			{Operand: 4, Inst: instPCMPESTRIZXMM, Bytes: 16, Align: 1},
-		},
 	},
 	{
 		Name: "BZHI32", Asm: "bzhil $2, $1, $0",
