@@ -51,7 +51,7 @@ type Range struct {
 }
 
 // Holds reports whether n is in the range.
-func (r *Range) Holds(n int64) bool { return r.Min <= n && n <= r.Max && r.RoundDown(n) == n }
+func (r *Range) Holds(n int64) bool { return r.Min <= n && n <= r.Max && n&(1<<(r.LowZeros&63)-1) == 0 }
 
 // RoundDown clears the lowest bits of n.
 func (r *Range) RoundDown(n int64) int64 { return n & (-1 << (r.LowZeros % 64)) }

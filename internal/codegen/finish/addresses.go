@@ -11,7 +11,7 @@ import (
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
-// resolveAddresses leaves the displacements that are out of reach their kinds, by which reachFar knows them.
+// resolveAddresses leaves the displacements that are out of reach a kind of the frame, by which reachFar knows them.
 func (p *Finisher) resolveAddresses() {
 	f, fr := p.f, &p.frame
 	m := f.Machine
@@ -20,22 +20,23 @@ func (p *Finisher) resolveAddresses() {
 		slotBase, slotDepth = m.Frame.FramePointer, fr.pointer
 	}
 	anyIsFar := false
+	operands, slots := f.Operands, fr.slots
 	for _, a := range fr.addresses {
-		address := f.Operands[a.first:][:mir.AddressParts]
+		address := (*[mir.AddressParts]mir.Operand)(operands[a.first:])
 		o, mode := &address[2], &m.AddressModes[a.mode]
-		base := m.Frame.StackPointer
+		base, offset := m.Frame.StackPointer, o.Imm
 		switch o.Kind {
 		case mir.Slot:
 			base = slotBase
-			o.Imm += slotDepth - fr.slots[o.ID].depth
+			offset += slotDepth - slots[o.ID].depth
 		case mir.AboveOutgoing:
-			o.Imm += round.Align(fr.outgoing, int64(m.Frame.Align))
+			offset += round.Align(fr.outgoing, int64(m.Frame.Align))
 		}
 		address[0].Set(mir.Use, mode.Class, 0, int32(base), 0)
-		o.ID = 0
-		if address[1].Kind == mir.None && mode.Forms[0].Displacement.Holds(o.Imm) || mode.Find(mir.ShapeOf(address)) >= 0 {
-			o.Kind = mir.Imm
-		} else {
+		o.Set(mir.Imm, 0, 0, 0, offset)
+		isPlain := address[1].Kind == mir.None && mode.Forms[0].Displacement.Holds(offset)
+		if !isPlain && mode.Find(mir.ShapeOf(address[:])) < 0 {
+			o.Kind = mir.Outgoing
 			anyIsFar = true
 		}
 	}
@@ -90,5 +91,8 @@ func (p *Finisher) modeAt(inst *mir.Inst, at int) uint8 {
 		return p.assemblyMode(inst, at)
 	}
 	info := &p.infos[inst.Op]
-	return info.Operands[mir.DeclaredAt(info, at)].Table
+	if int(inst.Count) != len(info.Operands)+mir.AddressParts-1 { // it may have several
+		at = mir.DeclaredAt(info, at)
+	}
+	return info.Operands[at].Table
 }

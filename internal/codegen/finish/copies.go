@@ -21,8 +21,6 @@ type content struct {
 	isWritten bool
 }
 
-var overwritten = content{isWritten: true}
-
 type values struct {
 	regs        []content
 	slots       []content
@@ -43,13 +41,15 @@ func (v *values) move(to, from *content, holder target.ClassID) bool {
 		from.number, from.holder = v.next, holder
 		v.next++
 	}
-	changes := to.number != from.number
-	to.number, to.holder = from.number, holder
-	return changes
+	if to.number == from.number {
+		return false
+	}
+	*to = content{from.number, holder, true}
+	return true
 }
 
 func (p *Finisher) overwrite(r target.Reg) {
-	p.values.regs[r] = overwritten
+	p.values.regs[r] = content{isWritten: true}
 	p.forgetOverlaps(r)
 }
 
@@ -57,25 +57,33 @@ func (p *Finisher) overwrite(r target.Reg) {
 func (p *Finisher) forgetOverlaps(written target.Reg) {
 	if m := p.f.Machine; m.HasTuples {
 		for _, r := range m.Registers[written].Overlaps {
-			p.values.regs[r] = overwritten
+			p.values.regs[r] = content{isWritten: true}
 		}
 	}
 }
 
-// numberSpill reports whether an instruction with a register and a slot is a spill or a reload, and whether it then changes anything.
-func (p *Finisher) numberSpill(opcode target.Opcode, operands []mir.Operand) (isSpill, changes bool) {
-	v := &p.values
-	r, index, place := &operands[0], &operands[2], &operands[3]
-	if !r.IsReg() || index.Kind != mir.None || int(place.ID) < p.f.FirstSpillSlot || place.Imm != 0 {
-		return false, false
+// numberAccess follows an instruction that has the address of a slot among its operands.
+func (p *Finisher) numberAccess(opcode target.Opcode, operands []mir.Operand, place *mir.Operand) verdict {
+	v, r := &p.values, &operands[0]
+	slot := &v.slots[place.ID]
+	isPlain := len(operands) == 1+mir.AddressParts && r.IsReg() && operands[2].Kind == mir.None && place.Imm == 0
+	if isPlain && int(place.ID) >= p.f.FirstSpillSlot {
+		to, from := slot, &v.regs[r.ID]
+		switch moves := p.f.Machine.MovesOf(r.Class); opcode {
+		case moves.Load:
+			to, from = from, to
+			fallthrough
+		case moves.Store:
+			if v.move(to, from, moves.Class) {
+				return numbered
+			}
+			return dropped
+		}
 	}
-	switch moves := p.f.Machine.MovesOf(r.Class); opcode {
-	case moves.Load:
-		return true, v.move(&v.regs[r.ID], &v.slots[place.ID], moves.Class)
-	case moves.Store:
-		return true, v.move(&v.slots[place.ID], &v.regs[r.ID], moves.Class)
+	if p.infos[opcode].Is(target.Stores) {
+		*slot = content{}
 	}
-	return false, false
+	return kept
 }
 
 // lowerCopy gives a copy the target's opcode, and reports whether it has anything to do.
@@ -88,7 +96,10 @@ func (p *Finisher) lowerCopy(inst *mir.Inst) bool {
 	if other := m.Classes[from.Class].Holder; m.Classes[other].Bytes < m.Classes[holder].Bytes {
 		holder = other
 	}
-	if to.ID == from.ID || p.optimize && !v.move(&v.regs[to.ID], &v.regs[from.ID], holder) {
+	if !p.optimize {
+		v.forget()
+	}
+	if to.ID == from.ID || !v.move(&v.regs[to.ID], &v.regs[from.ID], holder) {
 		return false
 	}
 	inst.Op = m.MovesOf(holder).Copy

@@ -101,18 +101,6 @@ func (p *Finisher) startFrame() {
 	}
 }
 
-// noteFrameAddress is given the index of an instruction's operand that is a displacement in the frame.
-func (p *Finisher) noteFrameAddress(b *mir.Block, inst *mir.Inst, k int) {
-	f, fr := p.f, &p.frame
-	first := k - (mir.AddressParts - 1)
-	fr.addresses = append(fr.addresses, frameAddress{inst.First + int32(first), p.modeAt(inst, first)})
-	if o := &f.Operands[int(inst.First)+k]; o.Kind == mir.Slot {
-		s := &fr.slots[o.ID]
-		s.used = true
-		s.weight += b.Frequency
-	}
-}
-
 func (p *Finisher) buildFrame() {
 	f, fr := p.f, &p.frame
 	for i := range f.Calls {

@@ -25,96 +25,99 @@ func (p *Finisher) survey() {
 	}
 }
 
-func (p *Finisher) surveyBlock(b *mir.Block) {
-	insts := b.Insts
-	kept := 0
-	for i := 0; i < len(insts); i++ {
-		plain := p.surveyPlain(insts[i:])
-		if kept < i {
-			copy(insts[kept:], insts[i:i+plain])
-		}
-		kept += plain
-		i += plain
-		if i < len(insts) && p.surveyInst(b, &insts[i]) {
-			insts[kept] = insts[i]
-			kept++
-		}
-	}
-	b.Insts = insts[:kept]
-}
+// verdict is what becomes of an instruction.
+type verdict uint8
 
-// surveyPlain takes instructions for as long as they only write their operands, and returns how many it took.
-func (p *Finisher) surveyPlain(insts []mir.Inst) int {
-	if p.f.Machine.HasTuples {
-		return 0
-	}
-	infos, all, regs := p.infos, p.f.Operands, p.values.regs
+const (
+	kept     verdict = iota
+	numbered         // it is kept, and its result has its number
+	dropped
+)
+
+func (p *Finisher) surveyBlock(b *mir.Block) {
+	insts, hasTuples := b.Insts, p.f.Machine.HasTuples
+	count := 0
 	for i := range insts {
 		inst := &insts[i]
-		info := &infos[inst.Op]
-		if inst.Op < target.FirstOpcode || inst.Call != 0 || info.Is(target.Calls) || len(info.Clobbers) > 0 {
-			return i
-		}
-		// Results come first, and an address in the frame is never one.
-		k, end := int(inst.First), int(inst.First+inst.Count)
-		for j := end - 1; j >= k+mir.AddressParts-1; j-- {
-			if all[j].Kind >= mir.Slot {
-				return i
+		info := &p.infos[inst.Op]
+		fate := kept
+		if inst.Op < target.FirstOpcode || inst.Call != 0 || info.Is(target.Calls) || len(info.Clobbers) > 0 || hasTuples {
+			fate = p.surveyUnusual(inst)
+			if fate == dropped {
+				continue
 			}
 		}
-		for ; k < end && all[k].IsDef(); k++ {
-			regs[all[k].ID] = overwritten
+		operands := p.f.Operands[inst.First:][:inst.Count]
+		for k := mir.AddressParts - 1; k < len(operands); k++ {
+			if operands[k].Kind >= mir.Slot {
+				fate = p.surveyAddress(b, inst, operands, k)
+			}
 		}
+		if fate == dropped {
+			continue
+		}
+		// The results of any but an unusual instruction come first.
+		for k := 0; fate == kept && k < len(operands) && operands[k].IsDef(); k++ {
+			p.values.regs[operands[k].ID] = content{isWritten: true}
+		}
+		if count < i {
+			insts[count] = *inst
+		}
+		count++
 	}
-	return len(insts)
+	b.Insts = b.Insts[:count]
 }
 
-// surveyInst reports whether an instruction, which it may replace, has anything to do.
-func (p *Finisher) surveyInst(b *mir.Block, inst *mir.Inst) bool {
-	f, v := p.f, &p.values
-	operands := f.OperandsOf(inst)
-	isNumbered := false
+// surveyUnusual sees to the runtime's own opcodes, and to all that an instruction writes but its first results.
+func (p *Finisher) surveyUnusual(inst *mir.Inst) verdict {
+	fate := kept
 	switch inst.Op {
 	case mir.Nop, mir.Entry, mir.Undefined, mir.Barrier:
-		return false
+		return dropped
 	case mir.Copy:
 		if !p.lowerCopy(inst) {
-			return false
+			return dropped
 		}
-		isNumbered = true
-	default:
-		if p.optimize && len(operands) == 1+mir.AddressParts && operands[mir.AddressParts].Kind == mir.Slot {
-			var changes bool
-			isNumbered, changes = p.numberSpill(inst.Op, operands)
-			if isNumbered && !changes {
-				return false
-			}
-		}
+		fate = numbered
 	}
-	info := &p.infos[inst.Op]
+	operands := p.f.OperandsOf(inst)
 	for k := range operands {
-		switch o := &operands[k]; {
-		case o.Kind >= mir.Slot:
-			p.noteFrameAddress(b, inst, k)
-			if o.Kind == mir.Slot && info.Is(target.Stores) && !isNumbered {
-				v.slots[o.ID] = content{}
-			}
-		case !o.IsDef():
-		case isNumbered:
-			v.regs[o.ID].isWritten = true
-			p.forgetOverlaps(target.Reg(o.ID))
-		default:
+		if o := &operands[k]; !o.IsDef() {
+			continue
+		} else if inst.Call != 0 || inst.Op == mir.Assembly {
 			p.overwrite(target.Reg(o.ID))
+		} else {
+			p.forgetOverlaps(target.Reg(o.ID))
 		}
 	}
-	for _, r := range info.Clobbers {
+	for _, r := range p.infos[inst.Op].Clobbers {
 		p.overwrite(r)
 	}
 	if p.isCall(inst) {
 		p.frame.calls = true
-		v.forget()
+		p.values.forget()
 	}
-	return true
+	return fate
+}
+
+// surveyAddress is given the index of an instruction's operand that is a displacement in the frame.
+func (p *Finisher) surveyAddress(b *mir.Block, inst *mir.Inst, operands []mir.Operand, k int) verdict {
+	fr, o := &p.frame, &operands[k]
+	fate := kept
+	if o.Kind == mir.Slot {
+		if p.optimize {
+			fate = p.numberAccess(inst.Op, operands, o)
+			if fate == dropped {
+				return dropped
+			}
+		}
+		s := &fr.slots[o.ID]
+		s.used = true
+		s.weight += b.Frequency
+	}
+	first := k - (mir.AddressParts - 1)
+	fr.addresses = append(fr.addresses, frameAddress{inst.First + int32(first), p.modeAt(inst, first)})
+	return fate
 }
 
 // isCall reports whether an instruction needs the stack as a call does.

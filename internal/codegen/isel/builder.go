@@ -44,18 +44,37 @@ func (s *Selector) start(opcode target.Opcode, inputs int, result mir.Reg) Build
 	for results < len(declared) && declared[results].Kind <= target.EarlyDef {
 		results++
 	}
+	f := s.f
+	first := len(f.Operands)
+	end := first + results + inputs
+	if end > len(s.nextUse) || results > 1 || results == 1 && result == 0 {
+		return s.startSlowly(opcode, results, inputs, result)
+	}
+	f.Operands = f.Operands[:end]
+	if results == 1 {
+		s.reg(result).definer = opcode
+		setResult(&f.Operands[first], declared[0], result)
+	}
+	return Builder{s, int32(first), int32(first + results), progress{opcode, uint16(results)}}
+}
+
+// startSlowly is apart from start, which then keeps its variables in registers.
+func (s *Selector) startSlowly(opcode target.Opcode, results, inputs int, result mir.Reg) Builder {
 	first := s.addOperands(results + inputs)
-	for i := range results {
-		o := &declared[i]
+	for i, o := range s.insts[opcode].Operands[:results] {
 		if i > 0 || result == 0 {
 			result = s.newReg(o.Class)
 		}
 		if i == 0 {
 			s.reg(result).definer = opcode
 		}
-		s.f.Operands[first+i].Set(mir.Def+mir.Kind(o.Kind-target.Def), o.Class, o.Fixed, int32(result), 0)
+		setResult(&s.f.Operands[first+i], o, result)
 	}
 	return Builder{s, int32(first), int32(first + results), progress{opcode, uint16(results)}}
+}
+
+func setResult(o *mir.Operand, declared target.Operand, r mir.Reg) {
+	o.Set(mir.Def+mir.Kind(declared.Kind-target.Def), declared.Class, declared.Fixed, int32(r), 0)
 }
 
 func (b Builder) operand() *mir.Operand { return &b.s.f.Operands[b.at] }

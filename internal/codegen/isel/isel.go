@@ -243,8 +243,10 @@ func (s *Selector) classOf(t prim.Type) target.ClassID {
 // regOf returns the register that holds v at the current place.
 func (s *Selector) regOf(v dag.Value) mir.Reg {
 	// Patterns build constants, which have no state.
-	if uint(v) < uint(len(s.nodes)) && s.nodes[v].reg != 0 && v != s.current {
-		return s.nodes[v].reg
+	if states := s.nodes; uint(v) < uint(len(states)) && v != s.current {
+		if r := states[uint(v)].reg; r != 0 {
+			return r
+		}
 	}
 	node := &s.g.Nodes[v]
 	code := node.Op
