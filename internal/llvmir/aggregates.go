@@ -158,9 +158,8 @@ func (p *parser) path(t irType) (member irType, first int) {
 	return t, first
 }
 
-func (p *parser) extractValue() operand {
-	p.next()
-	x := p.typed()
+func (p *parser) extractValue(h *head) operand {
+	x := p.first(h)
 	t, first := p.path(x.typ)
 	if t.isSimple() {
 		return operand{t, p.part(x, first)}
@@ -168,9 +167,8 @@ func (p *parser) extractValue() operand {
 	return operand{t, x.value + dag.Value(first)}
 }
 
-func (p *parser) insertValue() operand {
-	p.next()
-	x := p.typed()
+func (p *parser) insertValue(h *head) operand {
+	x := p.first(h)
 	p.need(',')
 	at := p.offset()
 	member := p.typed()

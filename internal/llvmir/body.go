@@ -130,8 +130,9 @@ func (p *parser) removeImpossibleEdges() {
 // straight code. Where it drops a computation, whole loops of phis may have served only that.
 func (p *parser) dropUnused() {
 	g, computations := p.g, false
-	for v := dag.Value(len(g.Nodes) - 1); v > 0; v-- {
-		if n := &g.Nodes[v]; n.Uses == 0 && n.Block != 0 && n.Op != op.Invalid && !g.Essential(v) {
+	nodes := g.Nodes
+	for v := dag.Value(len(nodes) - 1); v > 0; v-- {
+		if n := &nodes[v]; n.Uses == 0 && n.Block != 0 && n.Op != op.Invalid && !g.Essential(v) {
 			computations = computations || n.Op != op.Param && n.Op != op.Result
 			g.Remove(v)
 		}
@@ -169,7 +170,7 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	g.Expect(p.length / bytesPerNode)
 	p.allowance = maxExpansion + p.length
 	// Growing step by step would copy a large function's arrays several times.
-	const bytesPerLocal, bytesPerBlock, longest = 48, 200, 32 << 20
+	const bytesPerLocal, bytesPerBlock, longest = 56, 240, 32 << 20
 	length := min(p.length, longest)
 	g.Blocks = grow.Room(g.Blocks, length/bytesPerBlock)
 	p.blocks = grow.Room(p.blocks[:0], length/bytesPerBlock)
@@ -233,137 +234,4 @@ func (p *parser) parameters() {
 		b := p.blockNamed()
 		p.blocks[b].label = label.symbol
 	}
-}
-
-func (p *parser) basicBlock(entry bool) {
-	p.defineBlock(entry)
-	p.inPhis = true
-	for {
-		at, target := p.offset(), unnamed
-		if p.sees('%') {
-			target = p.result()
-		} else if p.sees('#') && !isDigit(p.ahead(1)) {
-			p.debugRecord()
-			continue
-		}
-		p.g.Pos = module.Pos(at + 1)
-		first := dag.Value(len(p.g.Nodes))
-		start := p.offset()
-		var h *head
-		if number := p.headPhrases.take(&p.lexer); number != noPhrase {
-			h = &p.heads[number]
-		} else {
-			h = p.learnHead()
-		}
-		p.inPhis = p.inPhis && h.kind == tPhi
-		x := p.instruction(h, start)
-		p.attachments()
-		p.checkGrowth(0)
-		if x.typ != voidType {
-			p.define(target, x)
-		} else if target != unnamed {
-			p.fail(at, "an instruction without a result cannot have a name")
-		}
-		if p.keepsSource {
-			p.noteSource(x, at, first)
-		}
-		if h.kind >= tRet && h.kind <= tUnreachable {
-			return
-		}
-	}
-}
-
-// noteSource keeps the location and the name of the instruction at an offset. Nodes from first on were built for it.
-func (p *parser) noteSource(x operand, at int, first dag.Value) {
-	if p.debug.info != nil {
-		p.locate(at)
-	}
-	if p.unit.options.KeepNames && p.src[at] == '%' {
-		p.keepName(x, at, first)
-	}
-}
-
-func (p *parser) debugRecord() {
-	if p.seesText("#dbg_value(") { // most are, and they say nothing that is used
-		p.skip(len("#dbg_value"))
-	} else {
-		name := p.spelling()[len("#"):]
-		p.next()
-		p.noteMarker(name, false)
-	}
-	p.skipBrackets()
-}
-
-// instruction reads what follows a head, which starts at an offset. Some kinds can be constant expressions too.
-func (p *parser) instruction(h *head, at int) operand {
-	switch h.kind {
-	case tIntBinary, tFloatBinary:
-		return p.binary(h)
-	case tIcmp, tFcmp:
-		return p.compare(h)
-	case tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast:
-		return p.cast(h, at)
-	case tSelect:
-		return p.choose(h, at+int(h.typeAt))
-	case tGetElementPtr:
-		return p.getElementPtr(h, at+int(h.typeAt))
-	case tLoad:
-		return p.load(h, at+int(h.typeAt))
-	case tStore:
-		p.store(h, at+int(h.typeAt))
-	case tPhi:
-		return p.phi(h, at)
-	case tBr:
-		p.br(h)
-	case tCall, tTail:
-		return p.call(h.call, at+int(h.typeAt))
-	case tFneg:
-		return p.negate()
-	case tExtractElement, tInsertElement:
-		return p.element()
-	case tShuffleVector:
-		return p.shuffleVector()
-	case tAlloca:
-		return p.alloca(h, at+int(h.typeAt))
-	case tFreeze:
-		p.next()
-		x := p.typed()
-		return operand{x.typ, p.assemble(x.typ, func(i int, _ leaf) dag.Value { return p.freeze(p.part(x, i)) })}
-	case tExtractValue:
-		return p.extractValue()
-	case tInsertValue:
-		return p.insertValue()
-	case tFence:
-		p.fence()
-	case tCmpxchg:
-		return p.cmpxchg()
-	case tAtomicRMW:
-		return p.atomicRMW()
-	case tVaArg:
-		return p.vaArg()
-	case tRet:
-		p.ret()
-	case tSwitch:
-		p.switchOn()
-	case tIndirectBr:
-		p.indirectBr()
-	case tInvoke:
-		return p.invoke()
-	case tCallBr:
-		return p.callBr()
-	case tLandingPad:
-		return p.landingPad()
-	case tResume:
-		p.resume()
-	case tUnreachable:
-		p.next()
-		p.effect(op.Unreachable)
-	case tForeignInstruction:
-		p.unsupported(p.offset(), "the instruction '"+p.spelling()+"'")
-	case tLabel, tCloseBrace:
-		p.fail(p.offset(), "the block before this has no terminator")
-	default:
-		p.expected("an instruction")
-	}
-	return operand{}
 }

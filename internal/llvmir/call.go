@@ -85,7 +85,9 @@ func (p *parser) readCallHead(h *callHead) (typeAt int) {
 }
 
 func (p *parser) call(h *callHead, typeAt int) operand {
-	p.site = callSite{callHead: *h, typeAt: typeAt}
+	p.site = callSite{}
+	p.site.callHead = *h
+	p.site.typeAt = typeAt
 	return p.callOperands(&p.site)
 }
 
@@ -284,7 +286,7 @@ func (p *parser) addCall(c *callSite) dag.Value {
 		p.inherit(c)
 	}
 	if room := 2*len(p.arguments) + 1; cap(p.params)-len(p.params) < room { // earlier calls keep the old array
-		p.params = make([]module.Param, 0, 2*cap(p.params)+room)
+		p.params = make([]module.Param, 0, max(2*cap(p.params), 32)+room)
 	}
 	first, fixed := len(p.params), 0
 	p.values = append(p.values[:0], c.address)

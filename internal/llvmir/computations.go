@@ -142,12 +142,8 @@ func (p *parser) castHead(h *head) {
 
 func (p *parser) cast(h *head, at int) operand {
 	g, which, code := p.g, h.kind, h.code
-	x := operand{h.typ, p.value(h.typ)}
-	if p.seesText("to ") {
-		p.skip(len("to "))
-	} else {
-		p.expect(tTo)
-	}
+	x := p.first(h)
+	p.needTo()
 	t := p.valueType()
 	if !canCast(which, code, x.typ, t) {
 		p.fail(at, "%s cannot turn %s into %s", p.spellingAt(at), p.types.spell(x.typ), p.types.spell(t))
@@ -161,6 +157,15 @@ func (p *parser) cast(h *head, at int) operand {
 		return operand{t, g.Resize(x.value, t.prim(), op.ZeroBits)}
 	}
 	return operand{t, g.Make(code, t.prim(), h.flags, 0, x.value)}
+}
+
+// needTo moves past that keyword.
+func (l *lexer) needTo() {
+	if l.seesText("to ") {
+		l.skip(len("to "))
+	} else {
+		l.expect(tTo)
+	}
 }
 
 func canCast(which kind, code op.Code, from, to irType) bool {
@@ -244,12 +249,10 @@ func (p *parser) extract(v dag.Value, lane int) dag.Value {
 }
 
 // element reads extractelement or insertelement.
-func (p *parser) element() operand {
+func (p *parser) element(h *head) operand {
 	g := p.g
-	inserts := p.peek() == tInsertElement
-	p.skipKeyword()
-	p.openOperands()
-	vector := p.typedIf(irType.isVector, "a vector")
+	inserts := h.kind == tInsertElement
+	vector := p.first(h)
 	t := vector.typ.elem()
 	lane := dag.Value(0)
 	p.need(',')
@@ -268,11 +271,9 @@ func (p *parser) element() operand {
 	return operand{t, g.Op(op.Extract, t.prim(), vector.value, index)}
 }
 
-func (p *parser) shuffleVector() operand {
+func (p *parser) shuffleVector(h *head) operand {
 	g := p.g
-	p.next()
-	p.openOperands()
-	a := p.typedIf(irType.isVector, "a vector")
+	a := p.first(h)
 	p.need(',')
 	b := p.typedAs(a.typ)
 	p.need(',')

@@ -70,9 +70,21 @@ func (p *parser) readHead(h *head) {
 		p.branchHead(h)
 	case tCall, tTail:
 		typeAt = p.callHead(h)
+	case tInvoke:
+		typeAt = p.invokeHead(h)
+	case tExtractElement, tInsertElement, tShuffleVector:
+		p.skipKeyword()
+		p.openOperands()
+		h.typ = p.typeIf(irType.isVector, "a vector")
+	case tExtractValue, tInsertValue, tFreeze:
+		p.skipKeyword()
+		h.typ = p.valueType()
 	}
 	h.typeAt = int32(typeAt - start)
 }
+
+// first reads the first operand of an instruction.
+func (p *parser) first(h *head) operand { return operand{h.typ, p.value(h.typ)} }
 
 // parameterHead is what a parameter or an argument says before its name or value.
 type parameterHead struct {

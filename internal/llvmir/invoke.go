@@ -73,27 +73,32 @@ func (m *moduleParser) finishPersonality(d *module.Function, f *function) {
 	}
 }
 
-// startExceptional moves past the keyword of an instruction that needs exceptions, and returns its place.
-func (p *parser) startExceptional() int {
-	at := p.offset()
+// needExceptions comes before the keyword of an instruction that needs them.
+func (p *parser) needExceptions() {
 	if !p.unit.options.Exceptions {
-		p.unsupported(at, "the instruction '"+p.spelling()+"'")
+		p.unsupported(p.offset(), "the instruction '"+p.spelling()+"'")
 	}
+}
+
+func (p *parser) needPersonality(keywordAt int) {
 	if p.function.personality == 0 {
-		p.fail(at, "'%s' needs the function to name a personality routine", p.spelling())
+		p.fail(keywordAt, "'%s' needs the function to name a personality routine", p.spellingAt(keywordAt))
 	}
-	p.next()
-	return at
+}
+
+func (p *parser) invokeHead(h *head) (typeAt int) {
+	p.needExceptions()
+	p.skipKeyword()
+	h.call = &p.newCallHead
+	return p.readCallHead(h.call)
 }
 
 // invoke leaves the parser in the block on the normal edge, where the result counts as defined.
-func (p *parser) invoke() operand {
+func (p *parser) invoke(h *head, keywordAt int) operand {
 	g := p.g
-	p.startExceptional()
-	p.site = callSite{}
-	p.site.typeAt = p.readCallHead(&p.site.callHead)
-	x := p.callOperands(&p.site)
-	p.expect(tTo)
+	p.needPersonality(keywordAt)
+	x := p.call(h.call, keywordAt+int(h.typeAt))
+	p.needTo()
 	at := p.offset()
 	normal := p.destination()
 	if p.spelling() != "unwind" {
@@ -157,7 +162,10 @@ func (p *parser) exceptionType() irType {
 
 func (p *parser) landingPad() operand {
 	g := p.g
-	pad := landing{block: p.block, at: p.startExceptional()}
+	pad := landing{block: p.block, at: p.offset()}
+	p.needExceptions()
+	p.needPersonality(pad.at)
+	p.next()
 	last := g.Last(p.block)
 	if p.block == entryBlock || p.blocks[p.block].isPad || !g.IsHead(last) && g.Code(last) != op.Phi {
 		p.fail(pad.at, "a landingpad must come first after the phis of a block other than the entry")

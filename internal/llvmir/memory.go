@@ -78,7 +78,7 @@ func (p *parser) loadHead(h *head) (typeAt int) {
 func (p *parser) load(h *head, at int) operand {
 	g, t, properties := p.g, h.accessed, h.access
 	p.newSyntax = p.newSyntax || h.namesAccessed
-	address := operand{h.typ, p.value(h.typ)}
+	address := p.first(h)
 	if h.isAtomic {
 		properties |= p.accessScope()
 		ordering := p.ordering(memorder.Release)

@@ -14,11 +14,13 @@ import (
 
 // demands are the attributes that ask something of a compiler, as do all in quotes.
 // The others are hints, or promises about the function, and can go.
-const demands = `alwaysinline convergent disable_sanitizer_instrumentation fn_ret_thunk_extern minsize naked
-	nobuiltin nocf_check noduplicate noimplicitfloat noinline nomerge nonlazybind noprofile noredzone nosanitize_bounds
-	nosanitize_coverage nounwind null_pointer_is_valid optnone optsize returns_twice safestack sanitize_address
-	sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack speculative_load_hardening
-	ssp sspreq sspstrong strictfp uwtable`
+var demands = []string{
+	"alwaysinline", "convergent", "disable_sanitizer_instrumentation", "fn_ret_thunk_extern", "minsize", "naked",
+	"nobuiltin", "nocf_check", "noduplicate", "noimplicitfloat", "noinline", "nomerge", "nonlazybind", "noprofile",
+	"noredzone", "nosanitize_bounds", "nosanitize_coverage", "nounwind", "null_pointer_is_valid", "optnone", "optsize",
+	"returns_twice", "safestack", "sanitize_address", "sanitize_hwaddress", "sanitize_memory", "sanitize_memtag",
+	"sanitize_thread", "shadowcallstack", "speculative_load_hardening", "ssp", "sspreq", "sspstrong", "strictfp", "uwtable",
+}
 
 func (u *Unit) lexerAt(at int) *lexer { return lexerAt(u.src, at) }
 
@@ -34,7 +36,7 @@ func (l *lexer) keepAttribute(kept []string) []string {
 		l.skipBrackets()
 	}
 	// The section is printed as a clause.
-	if quoted && !strings.HasPrefix(text, `"implicit-section-name"`) || slices.Contains(strings.Fields(demands), text) {
+	if quoted && !strings.HasPrefix(text, `"implicit-section-name"`) || slices.Contains(demands, text) {
 		return append(kept, text)
 	}
 	return kept

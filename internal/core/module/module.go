@@ -205,10 +205,8 @@ type Param struct {
 	Type      prim.Type
 	Extension op.Extension // zeroext or signext
 	IsPointer bool         // the IR calls it a pointer, or a vector of them
-	Space     int          // and this is its address space
 	// ByValue is set where the argument points at Size bytes that are passed in its place.
-	ByValue     bool
-	Size, Align int
+	ByValue bool
 	// StructReturn is set where the argument points at room for the result.
 	StructReturn bool
 	// StaticChain is set where the argument points at the frame of an enclosing function.
@@ -219,7 +217,9 @@ type Param struct {
 	NoAlias bool
 	// IsMember is set for a part of a struct or an array, which lies at Offset in it.
 	IsMember bool
-	Offset   int64
 	// Elements counts the parts of that array, if they all have one type. Align is then its alignstack, or zero.
-	Elements int32
+	Elements    int32
+	Offset      int64
+	Space       int // of a pointer
+	Size, Align int
 }
