@@ -289,11 +289,13 @@ let Forbids = [SSE41] in
   def : Expansion<(mulhs v4i32:$a, $b), (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;
 
 // Without an instruction for the product, a shift and a sum or a difference are less work.
+// The factors 1 and 2 are left out, as a shift may have become that very product.
 foreach t = [v16i8, v32i8, v4i32, v2i64, v4i64] in
   let Requires = Needs<t>.Features, Priority = 1 in {
-    def : Expansion<(mul t:$a, imm:$c), (add (shl $a, (cttz (sub $c, 1))), $a)>, When<(is_power_of_two (sub $c, 1))>;
+    def : Expansion<(mul t:$a, imm:$c), (add (shl $a, (cttz (sub $c, 1))), $a)>,
+        When<(and (is_power_of_two (sub $c, 1)), (ugt $c, 2))>;
     def : Expansion<(mul t:$a, imm:$c), (sub (shl $a, (cttz (add $c, 1))), $a)>,
-        When<(and (is_power_of_two (add $c, 1)), (ne $c, 3))>;
+        When<(and (is_power_of_two (add $c, 1)), (ugt $c, 3))>;
   }
 
 // What SSE2 has no minimum or maximum for.

@@ -2915,16 +2915,16 @@ const (
 	ruleTruncV16i16_ff0c
 	ruleTruncV16i16_52f4
 	ruleMulhsV4i32_936f
-	ruleMulV16i8_828a
-	ruleMulV16i8_014f
-	ruleMulV32i8_5385
-	ruleMulV32i8_f6a4
-	ruleMulV4i32_8942
-	ruleMulV4i32_c98f
-	ruleMulV2i64_67fd
-	ruleMulV2i64_73a8
-	ruleMulV4i64_6bde
-	ruleMulV4i64_4a8f
+	ruleMulV16i8_ef00
+	ruleMulV16i8_f006
+	ruleMulV32i8_8607
+	ruleMulV32i8_ad39
+	ruleMulV4i32_3858
+	ruleMulV4i32_2346
+	ruleMulV2i64_f359
+	ruleMulV2i64_54d3
+	ruleMulV4i64_4fee
+	ruleMulV4i64_3a34
 	ruleDistanceV8i16_2b14
 	ruleUaddSatV4i32_ebbc
 	ruleUsubSatV4i32_1948

@@ -105,10 +105,10 @@ func expandMulV2i64(r *match.Rewriter, v op.Value) op.Value {
 		return with
 	}
 	if op_1 == op.Const && r.IsImmediate(v_1) {
-		if with := applyMulV2i64_67fd(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV2i64_f359(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV2i64_73a8(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV2i64_54d3(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -137,10 +137,10 @@ func expandMulV4i32(r *match.Rewriter, v op.Value) op.Value {
 		return with
 	}
 	if op_1 == op.Const && r.IsImmediate(v_1) {
-		if with := applyMulV4i32_8942(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV4i32_3858(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV4i32_c98f(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV4i32_2346(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -183,10 +183,10 @@ func expandMulV4i64(r *match.Rewriter, v op.Value) op.Value {
 		return with
 	}
 	if op_1 == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
-		if with := applyMulV4i64_6bde(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV4i64_4fee(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV4i64_4a8f(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV4i64_3a34(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -279,10 +279,10 @@ func expandMulV16i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
 	if op_1 == op.Const && r.IsImmediate(v_1) {
-		if with := applyMulV16i8_828a(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV16i8_ef00(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV16i8_014f(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV16i8_f006(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}
@@ -299,10 +299,10 @@ func expandMulV32i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
 	if op_1 == op.Const && r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
-		if with := applyMulV32i8_5385(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV32i8_8607(r, v, v_1, v_0); with != 0 {
 			return with
 		}
-		if with := applyMulV32i8_f6a4(r, v, v_1, v_0); with != 0 {
+		if with := applyMulV32i8_ad39(r, v, v_1, v_0); with != 0 {
 			return with
 		}
 	}

@@ -2011,14 +2011,17 @@ func applyMulhsV4i32_936f(r *match.Rewriter, v, a, b op.Value) op.Value {
 	)
 }
 
-// applyMulV16i8_828a is an anonymous rule:
+// applyMulV16i8_ef00 is an anonymous rule:
 // (mul v16i8:$a, imm:$c) => (add (shl v16i8:$a, (cttz (sub imm:$c, 1))), $a)
-func applyMulV16i8_828a(r *match.Rewriter, v, c, a op.Value) op.Value {
-	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v16i8, 1))), prim.Number(v16i8, 1)).True() {
-		r.Refuse(ruleMulV16i8_828a, v)
+func applyMulV16i8_ef00(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v16i8, 1))), prim.Number(v16i8, 1)),
+		foldUgt(v16i1, r.Scalar(c), prim.Number(v16i8, 2)),
+	).True() {
+		r.Refuse(ruleMulV16i8_ef00, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV16i8_828a, v) {
+	if !r.Fire(ruleMulV16i8_ef00, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2031,17 +2034,17 @@ func applyMulV16i8_828a(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV16i8_014f is an anonymous rule:
+// applyMulV16i8_f006 is an anonymous rule:
 // (mul v16i8:$a, imm:$c) => (sub (shl v16i8:$a, (cttz (add imm:$c, 1))), $a)
-func applyMulV16i8_014f(r *match.Rewriter, v, c, a op.Value) op.Value {
+func applyMulV16i8_f006(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !prim.And.Of(
 		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v16i8, 1))), prim.Number(v16i8, 1)),
-		foldNe(v16i1, r.Scalar(c), prim.Number(v16i8, 3)),
+		foldUgt(v16i1, r.Scalar(c), prim.Number(v16i8, 3)),
 	).True() {
-		r.Refuse(ruleMulV16i8_014f, v)
+		r.Refuse(ruleMulV16i8_f006, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV16i8_014f, v) {
+	if !r.Fire(ruleMulV16i8_f006, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2054,14 +2057,17 @@ func applyMulV16i8_014f(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV32i8_5385 is an anonymous rule:
+// applyMulV32i8_8607 is an anonymous rule:
 // (mul v32i8:$a, imm:$c) => (add (shl v32i8:$a, (cttz (sub imm:$c, 1))), $a)
-func applyMulV32i8_5385(r *match.Rewriter, v, c, a op.Value) op.Value {
-	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v32i8, 1))), prim.Number(v32i8, 1)).True() {
-		r.Refuse(ruleMulV32i8_5385, v)
+func applyMulV32i8_8607(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v32i8, 1))), prim.Number(v32i8, 1)),
+		foldUgt(v32i1, r.Scalar(c), prim.Number(v32i8, 2)),
+	).True() {
+		r.Refuse(ruleMulV32i8_8607, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV32i8_5385, v) {
+	if !r.Fire(ruleMulV32i8_8607, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2074,17 +2080,17 @@ func applyMulV32i8_5385(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV32i8_f6a4 is an anonymous rule:
+// applyMulV32i8_ad39 is an anonymous rule:
 // (mul v32i8:$a, imm:$c) => (sub (shl v32i8:$a, (cttz (add imm:$c, 1))), $a)
-func applyMulV32i8_f6a4(r *match.Rewriter, v, c, a op.Value) op.Value {
+func applyMulV32i8_ad39(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !prim.And.Of(
 		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v32i8, 1))), prim.Number(v32i8, 1)),
-		foldNe(v32i1, r.Scalar(c), prim.Number(v32i8, 3)),
+		foldUgt(v32i1, r.Scalar(c), prim.Number(v32i8, 3)),
 	).True() {
-		r.Refuse(ruleMulV32i8_f6a4, v)
+		r.Refuse(ruleMulV32i8_ad39, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV32i8_f6a4, v) {
+	if !r.Fire(ruleMulV32i8_ad39, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2097,14 +2103,17 @@ func applyMulV32i8_f6a4(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV4i32_8942 is an anonymous rule:
+// applyMulV4i32_3858 is an anonymous rule:
 // (mul v4i32:$a, imm:$c) => (add (shl v4i32:$a, (cttz (sub imm:$c, 1))), $a)
-func applyMulV4i32_8942(r *match.Rewriter, v, c, a op.Value) op.Value {
-	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i32, 1))), prim.Number(v4i32, 1)).True() {
-		r.Refuse(ruleMulV4i32_8942, v)
+func applyMulV4i32_3858(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i32, 1))), prim.Number(v4i32, 1)),
+		foldUgt(v4i1, r.Scalar(c), prim.Number(v4i32, 2)),
+	).True() {
+		r.Refuse(ruleMulV4i32_3858, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV4i32_8942, v) {
+	if !r.Fire(ruleMulV4i32_3858, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2117,17 +2126,17 @@ func applyMulV4i32_8942(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV4i32_c98f is an anonymous rule:
+// applyMulV4i32_2346 is an anonymous rule:
 // (mul v4i32:$a, imm:$c) => (sub (shl v4i32:$a, (cttz (add imm:$c, 1))), $a)
-func applyMulV4i32_c98f(r *match.Rewriter, v, c, a op.Value) op.Value {
+func applyMulV4i32_2346(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !prim.And.Of(
 		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v4i32, 1))), prim.Number(v4i32, 1)),
-		foldNe(v4i1, r.Scalar(c), prim.Number(v4i32, 3)),
+		foldUgt(v4i1, r.Scalar(c), prim.Number(v4i32, 3)),
 	).True() {
-		r.Refuse(ruleMulV4i32_c98f, v)
+		r.Refuse(ruleMulV4i32_2346, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV4i32_c98f, v) {
+	if !r.Fire(ruleMulV4i32_2346, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2140,14 +2149,17 @@ func applyMulV4i32_c98f(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV2i64_67fd is an anonymous rule:
+// applyMulV2i64_f359 is an anonymous rule:
 // (mul v2i64:$a, imm:$c) => (add (shl v2i64:$a, (cttz (sub imm:$c, 1))), $a)
-func applyMulV2i64_67fd(r *match.Rewriter, v, c, a op.Value) op.Value {
-	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v2i64, 1))), prim.Number(v2i64, 1)).True() {
-		r.Refuse(ruleMulV2i64_67fd, v)
+func applyMulV2i64_f359(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v2i64, 1))), prim.Number(v2i64, 1)),
+		foldUgt(v2i1, r.Scalar(c), prim.Number(v2i64, 2)),
+	).True() {
+		r.Refuse(ruleMulV2i64_f359, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV2i64_67fd, v) {
+	if !r.Fire(ruleMulV2i64_f359, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2160,17 +2172,17 @@ func applyMulV2i64_67fd(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV2i64_73a8 is an anonymous rule:
+// applyMulV2i64_54d3 is an anonymous rule:
 // (mul v2i64:$a, imm:$c) => (sub (shl v2i64:$a, (cttz (add imm:$c, 1))), $a)
-func applyMulV2i64_73a8(r *match.Rewriter, v, c, a op.Value) op.Value {
+func applyMulV2i64_54d3(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !prim.And.Of(
 		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v2i64, 1))), prim.Number(v2i64, 1)),
-		foldNe(v2i1, r.Scalar(c), prim.Number(v2i64, 3)),
+		foldUgt(v2i1, r.Scalar(c), prim.Number(v2i64, 3)),
 	).True() {
-		r.Refuse(ruleMulV2i64_73a8, v)
+		r.Refuse(ruleMulV2i64_54d3, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV2i64_73a8, v) {
+	if !r.Fire(ruleMulV2i64_54d3, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2183,14 +2195,17 @@ func applyMulV2i64_73a8(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV4i64_6bde is an anonymous rule:
+// applyMulV4i64_4fee is an anonymous rule:
 // (mul v4i64:$a, imm:$c) => (add (shl v4i64:$a, (cttz (sub imm:$c, 1))), $a)
-func applyMulV4i64_6bde(r *match.Rewriter, v, c, a op.Value) op.Value {
-	if !prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i64, 1))), prim.Number(v4i64, 1)).True() {
-		r.Refuse(ruleMulV4i64_6bde, v)
+func applyMulV4i64_4fee(r *match.Rewriter, v, c, a op.Value) op.Value {
+	if !prim.And.Of(
+		prim.Eq.Of(prim.Ctpop.Of(prim.Sub.Of(r.Scalar(c), prim.Number(v4i64, 1))), prim.Number(v4i64, 1)),
+		foldUgt(v4i1, r.Scalar(c), prim.Number(v4i64, 2)),
+	).True() {
+		r.Refuse(ruleMulV4i64_4fee, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV4i64_6bde, v) {
+	if !r.Fire(ruleMulV4i64_4fee, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2203,17 +2218,17 @@ func applyMulV4i64_6bde(r *match.Rewriter, v, c, a op.Value) op.Value {
 	)
 }
 
-// applyMulV4i64_4a8f is an anonymous rule:
+// applyMulV4i64_3a34 is an anonymous rule:
 // (mul v4i64:$a, imm:$c) => (sub (shl v4i64:$a, (cttz (add imm:$c, 1))), $a)
-func applyMulV4i64_4a8f(r *match.Rewriter, v, c, a op.Value) op.Value {
+func applyMulV4i64_3a34(r *match.Rewriter, v, c, a op.Value) op.Value {
 	if !prim.And.Of(
 		prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(c), prim.Number(v4i64, 1))), prim.Number(v4i64, 1)),
-		foldNe(v4i1, r.Scalar(c), prim.Number(v4i64, 3)),
+		foldUgt(v4i1, r.Scalar(c), prim.Number(v4i64, 3)),
 	).True() {
-		r.Refuse(ruleMulV4i64_4a8f, v)
+		r.Refuse(ruleMulV4i64_3a34, v)
 		return 0
 	}
-	if !r.Fire(ruleMulV4i64_4a8f, v) {
+	if !r.Fire(ruleMulV4i64_3a34, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
