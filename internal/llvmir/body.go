@@ -142,9 +142,6 @@ func (p *parser) dropUnused() {
 	}
 }
 
-// bytesPerNode is about how much text makes a node, those of later passes included.
-const bytesPerNode = 28
-
 func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	if p.unit != u {
 		p.unit = u
@@ -167,11 +164,12 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *module.Function) {
 	g.Reset(u.Module, f)
 	p.function = u.globals[f.Symbol].function
 	p.length = p.function.bodyEnd - p.function.bodyStart
-	g.Expect(p.length / bytesPerNode)
 	p.allowance = maxExpansion + p.length
 	// Growing step by step would copy a large function's arrays several times.
-	const bytesPerLocal, bytesPerBlock, longest = 56, 240, 32 << 20
+	// The nodes include those that later stages build.
+	const bytesPerNode, bytesPerLocal, bytesPerBlock, longest = 28, 56, 240, 32 << 20
 	length := min(p.length, longest)
+	g.Expect(length / bytesPerNode)
 	g.Blocks = grow.Room(g.Blocks, length/bytesPerBlock)
 	p.blocks = grow.Room(p.blocks[:0], length/bytesPerBlock)
 	p.numberedLocals = grow.Room(p.numberedLocals[:0], length/bytesPerLocal)

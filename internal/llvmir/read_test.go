@@ -137,6 +137,19 @@ attributes #1 = { returns_twice unheard_of(1) }`
 	}}}, got)
 }
 
+func TestOnlyAnInvokeNeedsThePersonality(t *testing.T) {
+	const pad = "pad: %e = landingpad { ptr, i32 } catch ptr null resume { ptr, i32 } %e"
+	for body, want := range map[string]bool{
+		"invoke void @g() to label %done unwind label %pad done: ret void " + pad:     true,
+		"%x=invoke\ti8 @g() to label %done unwind label %pad done: ret void " + pad:   true,
+		"br label %invoke.cont invoke.cont: call void @\"invoke \"() ret void " + pad: false,
+	} {
+		src := `declare void @g() declare void @"invoke "() define void @f() personality ptr @g { ` + body + " }"
+		u := mustRead(t, src, Options{Pointer: prim.I64, Exceptions: true}, nil)
+		checkEqual(t, body, want, u.Module.Functions[0].Personality != 0)
+	}
+}
+
 func TestPrintedFunction(t *testing.T) {
 	const src = `
 define i32 @f(ptr %table, i32 %i, <2 x i8> %v) {
