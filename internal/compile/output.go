@@ -60,6 +60,13 @@ func (s *sink) take() part {
 	return part{text: text}
 }
 
+// takeLong is take for a printer whose text may be the largest part, and so is not copied.
+func (s *sink) takeLong() part {
+	text := s.printer.Text
+	s.printer.Text = nil
+	return part{text: text}
+}
+
 // emits reports whether the job gives a file of code.
 func (j *Job) emits() bool {
 	return j.lastStage().gives == emittedForm && j.FileType != compilation.Null
@@ -89,6 +96,9 @@ func (j *Job) emitHeader(s *sink) part {
 	emit.Header(s.Reader, j.unit.Module)
 	if d := j.backend.Description; j.unit.Module.Debug != nil && dwarf.Supports(d) {
 		j.debug = dwarf.Start(s.Reader, d, j.unit.Module)
+		if s.printer != nil {
+			return s.takeLong()
+		}
 	}
 	return s.take()
 }
@@ -123,9 +133,8 @@ func (j *Job) emitData(s *sink) part {
 	}
 	emit.Data(s.Reader, mod, j.backend.Description.Tuning.ArrayAlign)
 	s.isWhole = false
-	// The text of the data is often the largest part, so it is not copied.
 	if s.printer != nil {
-		return part{text: s.printer.Text}
+		return s.takeLong()
 	}
 	return s.take()
 }

@@ -35,9 +35,10 @@ const unitHeaderBytes = offsetBytes + 2 + 1 + 1 + offsetBytes
 // relocation is room for the address of a symbol among some bytes.
 type relocation struct {
 	at     int32
-	bytes  int
 	symbol stream.Symbol
-	suffix string
+	bytes  uint8
+	// row is 1 + the index of the description's DataRelocation that has its suffix, or zero for none.
+	row uint8
 }
 
 // referrer is room for the offset of an entry.
@@ -255,6 +256,16 @@ func (b *builder) layOut() {
 	}
 }
 
+// announce says how much the abbreviations, the strings and the entries take.
+func (b *builder) announce(out stream.Reader) {
+	const perEntry, ownItems = 3, 16 // its code, and the end of its children
+	bytes := len(b.abbreviations) + len(b.values) + perEntry*len(b.entries)
+	for _, text := range b.strings {
+		bytes += len(text) + 1
+	}
+	out.Expect(bytes, len(b.relocations)+ownItems, len(b.strings)+ownItems)
+}
+
 func (b *builder) writeAbbreviations(out stream.Reader) {
 	out.Section(&abbreviationsSection)
 	out.Label(anchor(abbreviationsStart))
@@ -291,10 +302,10 @@ func (b *builder) writeEntries(out stream.Reader) {
 			pending = append(pending, b.values[at:r.at]...)
 			out.Bytes(pending)
 			pending = pending[:0]
-			if r.suffix == "" {
-				out.Data(r.bytes, stream.Value{Plus: r.symbol})
+			if r.row == 0 {
+				out.Data(int(r.bytes), stream.Value{Plus: r.symbol})
 			} else {
-				out.SuffixedData(r.bytes, stream.Value{Plus: r.symbol}, r.suffix)
+				out.SuffixedData(int(r.bytes), stream.Value{Plus: r.symbol}, b.description.Objects.Data[r.row-1].Suffix)
 			}
 			at = r.at + int32(r.bytes)
 		}

@@ -68,7 +68,13 @@ func (w *Function) Start(u *Unit, out stream.Reader, f *mir.Function) bool {
 	w.f = f
 	root := scopeKey{node: fn.Subprogram}
 	w.scopes = append(w.scopes[:0], scope{scopeKey: root})
-	w.byKey = map[scopeKey]int32{root: 0}
+	// Clearing a map takes as long as it has ever been large.
+	const keptScopes = 1024
+	if w.byKey == nil || len(w.byKey) > keptScopes {
+		w.byKey = map[scopeKey]int32{}
+	}
+	clear(w.byKey)
+	w.byKey[root] = 0
 	w.ranges = append(w.ranges[:0], linkedSpan{})
 	w.current = 0
 	w.labels = 0

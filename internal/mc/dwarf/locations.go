@@ -167,7 +167,7 @@ func (b *builder) findGlobals() {
 // A debugger then finds an external one by its symbol.
 func (b *builder) addressOf(id module.SymbolID) (location, bool) {
 	bytes := b.pointerBytes()
-	l := location{bytes: make([]byte, 1+bytes), relocations: []relocation{{at: 1, bytes: bytes, symbol: stream.Of(id)}}}
+	l := location{bytes: make([]byte, 1+bytes), relocations: []relocation{{at: 1, bytes: uint8(bytes), symbol: stream.Of(id)}}}
 	if b.module.Symbols[id].Thread == module.NotThreadLocal {
 		l.bytes[0] = opAddress
 		return l, true
@@ -178,7 +178,7 @@ func (b *builder) addressOf(id module.SymbolID) (location, bool) {
 	if index < 0 || l.bytes[0] == 0 {
 		return location{}, false
 	}
-	l.relocations[0].suffix = rows[index].Suffix
+	l.relocations[0].row = uint8(index + 1)
 	l.bytes = append(l.bytes, opThreadAddress)
 	return l, true
 }

@@ -64,7 +64,13 @@ func newBuilder(u *Unit) *builder {
 	// Many nodes may share one long list, which is written for each.
 	const stepsInAnyCase, stepsPerNode = 1 << 20, 64
 	nodes := len(u.info.Nodes)
-	u.entries = append(make([]entry, 0, nodes/2), entry{tag: dwarf.TagCompileUnit})
+	described := 1
+	for id := range di.ID(nodes) {
+		if hasEntry(u.info.Kind(id)) {
+			described++
+		}
+	}
+	u.entries = append(make([]entry, 0, described+described/4), entry{tag: dwarf.TagCompileUnit})
 	u.byNode = make([]entryID, nodes)
 	return &builder{Unit: u, encoder: newEncoder(), inlined: make([]bool, nodes), steps: stepsInAnyCase + stepsPerNode*nodes}
 }
@@ -104,6 +110,10 @@ func (b *builder) build() {
 			b.entryOf(element.Node())
 		}
 	}
+	// Most entries have a name or two, and a few numbers.
+	const usualBytes = 16
+	b.relocations = make([]relocation, 0, 2*len(b.entries))
+	b.values = make([]byte, 0, usualBytes*len(b.entries))
 	for e := entryID(0); int(e) < len(b.entries); e++ {
 		b.startEntry(e)
 		b.describe(e)

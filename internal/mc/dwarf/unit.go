@@ -97,6 +97,7 @@ func Start(out stream.Reader, d *target.Description, mod *module.Module) *Unit {
 	b := newBuilder(u)
 	b.build()
 	b.layOut()
+	b.announce(out)
 	b.writeAbbreviations(out)
 	b.writeStrings(out)
 	b.writeEntries(out)

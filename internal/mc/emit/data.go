@@ -35,6 +35,7 @@ func Header(out stream.Reader, mod *module.Module) {
 // Data writes what follows a module's functions: variables, aliases and declarations. Large variables get at least arrayAlign.
 func Data(out stream.Reader, mod *module.Module, arrayAlign int) {
 	w := dataWriter{writer{out: out, module: mod}, namedFlags(mod), arrayAlign}
+	announce(out, mod.Variables)
 	for i := range mod.Variables {
 		w.variable(&mod.Variables[i])
 	}
@@ -53,6 +54,22 @@ func Data(out stream.Reader, mod *module.Module, arrayAlign int) {
 		}
 	}
 	out.EndFile()
+}
+
+// announce says how much some variables hold.
+func announce(out stream.Reader, variables []module.Variable) {
+	bytes, values := 0, 0
+	for i := range variables {
+		for k := range variables[i].Data {
+			d := &variables[i].Data[k]
+			bytes += len(d.Bytes)
+			if d.Symbol != 0 {
+				bytes += int(d.Size)
+				values++
+			}
+		}
+	}
+	out.Expect(bytes, values, len(variables)+1)
 }
 
 type dataWriter struct {

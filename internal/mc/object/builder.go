@@ -22,6 +22,7 @@ type Builder struct {
 	mayRelax    bool // the features let the linker shorten code
 	pos         module.Pos
 	named       map[string]ref
+	anchors     map[int32]ref // those of named
 	frame       frameState
 	temporaries []place
 	hasEnded    bool // the piece is the file's last
@@ -52,7 +53,7 @@ type pieceMemory struct {
 
 // NewBuilder returns a builder for a description that Check accepts.
 func NewBuilder(d *target.Description) *Builder {
-	b := &Builder{description: d, named: map[string]ref{}}
+	b := &Builder{description: d, named: map[string]ref{}, anchors: map[int32]ref{}}
 	b.piece.labels = make([]label, 1)
 	b.piece.seldom = new(seldom)
 	b.SetFeatures(0)
@@ -82,6 +83,7 @@ func (b *Builder) Take() *Piece {
 	p.features = 0
 	if len(b.named) > 0 {
 		clear(b.named)
+		clear(b.anchors)
 	}
 	if b.hasEnded {
 		b.kept = pieceMemory{}
@@ -94,11 +96,11 @@ func (b *Builder) Take() *Piece {
 	return taken
 }
 
-// drain returns the items of a list, and empties that. A long one of the last piece is not copied.
+// drain returns the items of a list, and empties that. A long one of the header or of the data, which no later piece will need, is not copied.
 func drain[T any](b *Builder, list *[]T, memory *grow.Slab[T]) []T {
 	const long = 256
 	items := *list
-	if b.hasEnded && len(items) >= long {
+	if b.f == nil && len(items) >= long {
 		*list = nil
 		return items
 	}
@@ -274,22 +276,30 @@ func (b *Builder) addMark(s stream.Symbol, m mark) {
 	b.piece.marks = append(b.piece.marks, m)
 }
 
+// Expect makes room.
+func (b *Builder) Expect(bytes, values, labels int) {
+	const spare = 256
+	grow.Reserve(&b.code.Bytes, min(bytes, maxContents)+spare)
+	grow.Reserve(&b.piece.fixups, values)
+	grow.Reserve(&b.piece.labels, labels)
+}
+
 // Bytes appends data.
 func (b *Builder) Bytes(data []byte) {
 	b.code.Bytes = append(grow.Room(b.code.Bytes, len(data)), data...)
 }
 
 // Words appends data.
-func (b *Builder) Words(data string) { b.code.Bytes = append(b.code.Bytes, data...) }
+func (b *Builder) Words(data string) {
+	b.code.Bytes = append(grow.Room(b.code.Bytes, len(data)), data...)
+}
 
 // Zeros appends zeros.
 func (b *Builder) Zeros(n int64) { b.Repeat(stream.Value{Addend: n}, "\x00") }
 
 // Data appends a number, or room for a value that comes later.
 func (b *Builder) Data(bytes int, v stream.Value) {
-	if distance, isKnown := b.knownDistance(v); isKnown {
-		v = stream.Value{Addend: distance}
-	}
+	v = b.folded(v)
 	if v.IsNumber() {
 		checkFits(v.Addend, bytes, b.pos)
 		b.code.Bytes = AppendNumber(b.code.Bytes, b.description, bytes, v.Addend)

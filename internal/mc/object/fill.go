@@ -150,5 +150,6 @@ func (j *joiner) fillLEB(out []byte, v sum, signed bool, at point, pos module.Po
 	if signed || !v.minus.exists() || !j.relocateDifference(at, 0, v, pos) {
 		v.number(pos)
 	}
-	copy(out, stream.AppendLEB(nil, v.plus.offset-v.minus.offset+v.addend, signed, len(out)))
+	var buffer [10]byte
+	copy(out, stream.AppendLEB(buffer[:0], v.plus.offset-v.minus.offset+v.addend, signed, len(out)))
 }

@@ -44,7 +44,12 @@ func (b *Builder) Line(row stream.Line) {
 }
 
 func (b *Builder) anchor(id int32) ref {
-	return b.byName(string(stream.AppendAnchorName([]byte(b.description.Syntax.PrivatePrefix), id)))
+	r := b.anchors[id]
+	if r == 0 {
+		r = b.byName(string(stream.AppendAnchorName([]byte(b.description.Syntax.PrivatePrefix), id)))
+		b.anchors[id] = r
+	}
+	return r
 }
 
 // The opcodes of the line program. Those from firstSpecial on advance both the line and the address, and add a row.

@@ -77,17 +77,31 @@ func (b *Builder) putLabel(r ref, at *place) {
 	}
 }
 
-// knownDistance returns a value that is the distance between two places, if nothing can change that any more.
-func (b *Builder) knownDistance(v stream.Value) (int64, bool) {
-	minus := b.placeOf(v.Minus)
-	if minus == nil || minus.state != placed {
-		return 0, false
+// spotOf returns where one of the compiler's labels lies, if that is final.
+func (b *Builder) spotOf(s stream.Symbol) (spot, bool) {
+	if s.Kind == stream.Anchor {
+		r := b.anchors[s.ID]
+		l := &b.piece.labels[-r]
+		return l.spot, l.kind == placedLabel && !b.body.isOpen
 	}
-	from := minus.spot
-	plus := b.placeOf(v.Plus)
-	if plus == nil || plus.state != placed {
-		return 0, false
+	if p := b.placeOf(s); p != nil {
+		return p.spot, p.state == placed
 	}
-	distance, isKnown := b.piece.distance(from, plus.spot)
-	return distance + v.Addend, isKnown
+	return spot{}, false
+}
+
+// folded returns a value as a number if it is the distance between two of the compiler's labels, and nothing can change that any more.
+func (b *Builder) folded(v stream.Value) stream.Value {
+	if v.Minus.Kind == stream.NoSymbol {
+		return v
+	}
+	from, hasFrom := b.spotOf(v.Minus)
+	to, hasTo := b.spotOf(v.Plus)
+	if !hasFrom || !hasTo {
+		return v
+	}
+	if distance, isKnown := b.piece.distance(from, to); isKnown {
+		return stream.Value{Addend: v.Addend + distance}
+	}
+	return v
 }

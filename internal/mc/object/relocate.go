@@ -35,30 +35,41 @@ func (j *joiner) applyFixups(p *Piece, fixups []fixup, s *Section, origin int64)
 			}
 			continue
 		}
-		if named := j.plainSymbol(f); named != nil {
-			v.plus = point{symbol: named, section: named.Section, offset: named.Value}
-			v.minus = point{}
-			v.addend = f.addend
-		} else {
+		if !j.findPlain(p, f, &v) {
 			v = j.valueOf(p, f, point{section: s, offset: at})
 		}
 		switch {
 		case f.kind != dataFixup:
 			j.fillOperand(s, at, f, &v)
 		case f.relocation != 0:
-			j.fillSuffixed(point{section: s, offset: at}, &j.format.Data[f.relocation-1], v, f.pos)
+			j.fillSuffixed(point{section: s, offset: at}, &j.format.Data[f.relocation-1], &v, f.pos)
 		default:
-			j.fillData(point{section: s, offset: at}, int(f.dataBytes), v, f.pos)
+			j.fillData(point{section: s, offset: at}, int(f.dataBytes), &v, f.pos)
 		}
 	}
 }
 
-// plainSymbol returns the symbol of a fixup that needs no evaluation, as most do, and else nil.
-func (j *joiner) plainSymbol(f *fixup) *Symbol {
-	if f.kind != operandFixup && f.kind != dataFixup || f.symbol <= 0 || f.minus != 0 || j.symbols[f.symbol].isDerived {
-		return nil
+// findPlain gives v the value of a fixup that needs no evaluation, as most do, and reports whether it is one.
+func (j *joiner) findPlain(p *Piece, f *fixup, v *sum) bool {
+	switch {
+	case f.kind != operandFixup && f.kind != dataFixup || f.symbol == 0 || f.minus != 0:
+		return false
+	case f.symbol > 0:
+		s := j.symbols[f.symbol]
+		if s.isDerived {
+			return false
+		}
+		v.plus = point{symbol: s, section: s.Section, offset: s.Value}
+	default:
+		l := &p.labels[-f.symbol]
+		if l.shared != 0 || l.kind != placedLabel {
+			return false
+		}
+		v.plus = p.locate(l.spot)
 	}
-	return j.symbols[f.symbol]
+	v.minus = point{}
+	v.addend = f.addend
+	return true
 }
 
 func (j *joiner) fillOperand(s *Section, at int64, f *fixup, v *sum) {
@@ -146,7 +157,7 @@ func needsSymbol(to point, addend int64) bool {
 	return mayLeaveEntry || s.Flags&elf.SHF_TLS != 0 || len(s.shrinks) > 0
 }
 
-func (j *joiner) fillData(at point, bytes int, v sum, pos module.Pos) {
+func (j *joiner) fillData(at point, bytes int, v *sum, pos module.Pos) {
 	if v.isNumber() {
 		j.fillNumber(at, bytes, v.addend, pos)
 		return
@@ -162,12 +173,12 @@ func (j *joiner) fillData(at point, bytes int, v sum, pos module.Pos) {
 	if !isRelative {
 		failf(pos, "the description has no relocation for an address in %d bits", 8*bytes)
 	}
-	if !j.relocateDifference(at, 8*bytes, v, pos) {
+	if !j.relocateDifference(at, 8*bytes, *v, pos) {
 		failf(pos, "the description has no relocation for this distance in %d bits", 8*bytes)
 	}
 }
 
-func (j *joiner) fillSuffixed(at point, row *target.DataRelocation, v sum, pos module.Pos) {
+func (j *joiner) fillSuffixed(at point, row *target.DataRelocation, v *sum, pos module.Pos) {
 	if !v.plus.exists() || v.minus.exists() != row.PCRelative || row.PCRelative && !j.cancels(at, v.minus) {
 		failf(pos, "the description has no relocation for such a value with %s", row.Suffix)
 	}
@@ -191,9 +202,9 @@ func (j *joiner) dataRelocation(bytes int, pcRelative bool) *target.DataRelocati
 	return nil
 }
 
-func (j *joiner) relocateData(at point, row *target.DataRelocation, v sum, pos module.Pos) {
+func (j *joiner) relocateData(at point, row *target.DataRelocation, v *sum, pos module.Pos) {
 	r := at.section.addRelocation(at.offset, row.Relocation)
-	j.aim(r, &v, row.Suffix != "", row.ThreadLocal, pos)
+	j.aim(r, v, row.Suffix != "", row.ThreadLocal, pos)
 	if j.format.ImplicitAddends {
 		j.fillNumber(at, row.Bytes, r.Addend, pos)
 		r.Addend = 0

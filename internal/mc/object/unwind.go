@@ -76,7 +76,9 @@ func (j *joiner) addUnwindTables() {
 
 func (w *unwindWriter) here() point { return point{section: w.out, offset: int64(len(w.out.Bytes))} }
 
-func (w *unwindWriter) bytes(data ...byte) { w.out.Bytes = append(w.out.Bytes, data...) }
+func (w *unwindWriter) bytes(data ...byte) {
+	w.out.Bytes = append(grow.Room(w.out.Bytes, len(data)), data...)
+}
 
 func (w *unwindWriter) value(bytes int, v sum) {
 	if v.isNumber() {
@@ -85,7 +87,7 @@ func (w *unwindWriter) value(bytes int, v sum) {
 	}
 	at := w.here()
 	w.number(bytes, 0)
-	w.fillData(at, bytes, v, w.pos)
+	w.fillData(at, bytes, &v, w.pos)
 }
 
 func (w *unwindWriter) number(bytes int, n int64) {

@@ -98,7 +98,7 @@ type point struct {
 	weakly  bool // it was reached through a weak alias
 }
 
-func (p point) exists() bool { return p.symbol != nil || p.section != nil }
+func (p *point) exists() bool { return p.symbol != nil || p.section != nil }
 
 // isIn reports whether the point lies in a section whatever the linker does.
 func (p point) isIn(s *Section) bool {
@@ -111,7 +111,7 @@ type sum struct {
 	addend      int64
 }
 
-func (s sum) isNumber() bool { return !s.plus.exists() && !s.minus.exists() }
+func (s *sum) isNumber() bool { return !s.plus.exists() && !s.minus.exists() }
 
 // shrinksBetween reports whether the linker may take out bytes between two offsets.
 func (s *Section) shrinksBetween(a, b int64) bool {

@@ -3,11 +3,13 @@ package object
 // These items are for the assembler: written code may say more than compiled code does.
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -115,9 +117,9 @@ func (b *Builder) Repeat(count stream.Value, pattern string) {
 
 // LEB appends a LEB128 number.
 func (b *Builder) LEB(v stream.Value, signed bool) {
-	switch {
+	switch v = b.folded(v); {
 	case v.IsNumber():
-		b.code.Bytes = stream.AppendLEB(b.code.Bytes, v.Addend, signed, 1)
+		b.code.Bytes = stream.AppendLEB(grow.Room(b.code.Bytes, binary.MaxVarintLen64), v.Addend, signed, 1)
 	case signed:
 		b.addGap(signedHead, gap{value: b.value(v)})
 	default:

@@ -59,11 +59,11 @@ func (p *Printer) SuffixedData(bytes int, v stream.Value, suffix string) {
 
 // ownLabel writes the name of a numbered label, which holds the number of the function, if there is one.
 func (p *Printer) ownLabel(kind string, id int32) {
-	p.write(p.syntax.PrivatePrefix)
-	p.write(kind)
-	if p.f != nil {
-		p.number(int64(p.f.Scope.Function.Index))
+	out := append(append(p.Text, p.syntax.PrivatePrefix...), kind...)
+	if p.f == nil {
+		out = append(out, '_')
+	} else {
+		out = append(out, p.labelPrefix[len(p.syntax.PrivatePrefix)+len(blockLabel):]...)
 	}
-	p.write("_")
-	p.number(int64(id))
+	p.Text = appendInt(out, int64(id))
 }

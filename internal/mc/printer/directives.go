@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/grow"
 )
 
 // Section prints .text or .section.
@@ -106,6 +107,12 @@ var attributes = [...][2]string{
 // Mark prints the attribute's directive.
 func (p *Printer) Mark(s stream.Symbol, a stream.Attribute) {
 	p.directive(attributes[a][0], s, attributes[a][1])
+}
+
+// Expect makes room for as much text as such items mostly take.
+func (p *Printer) Expect(bytes, values, labels int) {
+	const perValue, perLabel = 48, 32
+	grow.Reserve(&p.Text, bytes+bytes/2+perValue*values+perLabel*labels)
 }
 
 // Bytes prints .ascii, and .zero for a long run of zeros.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/core/module"
 	"github.com/tdgen/tdgen/internal/mc/stream"
+	"github.com/tdgen/tdgen/internal/support/grow"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -162,18 +163,27 @@ func appendQuotedName(out []byte, name string) []byte {
 
 // appendString quotes any bytes.
 func appendString[T string | []byte](out []byte, text T) []byte {
-	out = append(out, '"')
+	const longestEscape = 4
+	start := len(out)
+	out = grow.Room(out, longestEscape*len(text)+2)
+	room := out[start:cap(out)]
+	room[0] = '"'
+	n := 1
 	for i := range len(text) {
 		switch c := text[i]; {
+		case c-' ' > '~'-' ':
+			*(*[longestEscape]byte)(room[n:]) = [...]byte{'\\', '0' + c>>6, '0' + c>>3&7, '0' + c&7}
+			n += longestEscape
 		case c == '"' || c == '\\':
-			out = append(out, '\\', c)
-		case ' ' <= c && c <= '~':
-			out = append(out, c)
+			room[n], room[n+1] = '\\', c
+			n += 2
 		default:
-			out = append(out, '\\', '0'+c>>6, '0'+c>>3&7, '0'+c&7)
+			room[n] = c
+			n++
 		}
 	}
-	return append(out, '"')
+	room[n] = '"'
+	return out[:start+n+1]
 }
 
 func appendInt(out []byte, n int64) []byte {

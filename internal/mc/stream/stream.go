@@ -37,6 +37,8 @@ type Reader interface {
 	Mark(s Symbol, a Attribute)
 	Size(s Symbol, v Value)
 
+	// Expect says about how many bytes, values with symbols and labels are to come, so that room is made once.
+	Expect(bytes, values, labels int)
 	Bytes(data []byte)
 	// Words is Bytes for data that people read better as numbers.
 	Words(data string)
