@@ -59,16 +59,37 @@ func TestRandomGraphs(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		f := program(r, mirtest.RandomGraph(r, 2+r.IntN(25)))
 		want, _ := mirtest.Run(f, seed)
-		p.Prepare(f, true)
+		optimize := seed%4 != 0
+		p.Prepare(f, optimize)
 		if err := f.Verify(false); err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, f)
 		}
-		if err := checkShape(f); err != nil {
+		if err := checkShape(f); err != nil && optimize {
 			t.Fatalf("seed %d: %v\n%s", seed, err, f)
 		}
 		got, _ := mirtest.Run(f, seed)
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Fatalf("seed %d: (-before +after)\n%s%s", seed, diff, f)
+		}
+	}
+}
+
+func TestDominatorsAreTrue(t *testing.T) {
+	var p Flow
+	var exact mir.Dominators
+	for seed := range uint64(1000) {
+		r := rand.New(rand.NewPCG(seed, 2))
+		f := program(r, mirtest.RandomGraph(r, 2+r.IntN(25)))
+		p.Prepare(f, true)
+		p.findDominators()
+		f.FindDominators(&exact)
+		for _, a := range f.Order {
+			for _, b := range f.Order {
+				got, want := p.dominates(a, b), exact.Dominates(a, b)
+				if got && !want || want && !got && !p.isIrreducible {
+					t.Fatalf("seed %d: b%d dominates b%d: got %v\n%s", seed, a, b, got, f)
+				}
+			}
 		}
 	}
 }

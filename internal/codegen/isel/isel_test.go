@@ -145,3 +145,17 @@ func TestConstantsLeaveLoopsUnlessTheyAreCopied(t *testing.T) {
 		}
 	}
 }
+
+// Folding one constant gives the user new operands, among which the other must be found again.
+func TestOneConstantIsFoldedAndAnotherShared(t *testing.T) {
+	const source = `define double @f(double %x) "target-features"="+avx,+fma" {
+		%a = call double @llvm.fma.f64(double 3.1, double 5.1, double %x)
+		%b = call double @llvm.fma.f64(double 3.1, double 5.1, double %a)
+		%c = call double @llvm.fma.f64(double 3.1, double 5.1, double %b)
+		ret double %c
+	}`
+	out, err := driver.Compile("f.ll", []byte(source), driver.Options{Verify: true}, x86.Backend)
+	if loads := strings.Count(string(out), "(%rip)"); err != nil || loads != 4 {
+		t.Errorf("got %d reads of the pool, want 4: %v\n%s", loads, err, out)
+	}
+}
