@@ -87,9 +87,7 @@ func (b *Builder) addJump(inst *mir.Inst, to mir.BlockID, start int) {
 	size := b.offset() - int32(start)
 	body.jumps = append(body.jumps, jump{at: int32(start), room: size, size: size, inst: inst, to: to, origin: int32(start)})
 	first := len(body.code.Fixups)
-	for i := range b.code.Fixups {
-		body.code.Fixups = append(body.code.Fixups, b.code.Fixups[i])
-	}
+	body.code.Fixups = append(body.code.Fixups, b.code.Fixups...)
 	b.code.Fixups = b.code.Fixups[:0]
 	b.measure(&body.jumps[len(body.jumps)-1], first)
 }
