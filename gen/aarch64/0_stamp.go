@@ -6,5 +6,5 @@ import "github.com/tdgen/tdgen/runtime/op/stamp"
 
 // If this does not compile, another version of tdgen wrote this package: run go generate.
 var _ struct {
-	Stale bool `fix:"run go generate" stamp:"095f12bad8737d72"`
+	Stale bool `fix:"run go generate" stamp:"fe4ecc870235cfb6"`
 } = stamp.Generator

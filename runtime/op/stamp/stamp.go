@@ -5,5 +5,5 @@ package stamp
 
 // Generator has a type that differs from version to version. Only generated code uses it.
 var Generator struct {
-	Stale bool `fix:"run go generate" stamp:"095f12bad8737d72"`
+	Stale bool `fix:"run go generate" stamp:"fe4ecc870235cfb6"`
 }

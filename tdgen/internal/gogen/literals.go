@@ -44,6 +44,9 @@ func (g literals) literal(v reflect.Value, typed, tall bool) jen.Code {
 	case reflect.String:
 		return jen.Id(strconv.Quote(v.String())) // jen.Lit is slow
 	case reflect.Struct:
+		if numberRows[v.Type()] {
+			return jen.Id(string(appendNumbers(nil, v)))
+		}
 		elements = g.fields(v, tall)
 	case reflect.Slice, reflect.Array:
 		tall = tall && v.Type().Elem().Kind() == reflect.Struct
