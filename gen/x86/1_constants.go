@@ -287,6 +287,7 @@ const (
 	opSlideAcrossV8i32
 	opSlideAcrossV16i32
 	opByteDistances
+	opMulHalvesAddSat
 	opSignsOfV16i8
 	opSignsOfV4i32
 	opSignsOfV2i64
@@ -301,10 +302,13 @@ const (
 	opSha1Round
 	opSha256Round
 	opMulPairsAdd128
+	opMulBytePairsAdd128
 	opSumDistances128
 	opMulPairsAdd256
+	opMulBytePairsAdd256
 	opSumDistances256
 	opMulPairsAdd512
+	opMulBytePairsAdd512
 	opSumDistances512
 	opShlByIntV8i16
 	opShlByIntV16i16
@@ -2612,6 +2616,14 @@ const (
 	instPSADBWYMMrm
 	instPSADBWZMMrr
 	instPSADBWZMMrm
+	instPMADDUBSWSSErr
+	instPMADDUBSWSSErm
+	instPMADDUBSWXMMrr
+	instPMADDUBSWXMMrm
+	instPMADDUBSWYMMrr
+	instPMADDUBSWYMMrm
+	instPMADDUBSWZMMrr
+	instPMADDUBSWZMMrm
 	instPCMPEQBSSErr
 	instPCMPEQBSSErm
 	instPCMPEQBXMMrr
@@ -3765,8 +3777,6 @@ const (
 	instPSIGNWSSErm
 	instPSIGNDSSErr
 	instPSIGNDSSErm
-	instPMADDUBSWSSErr
-	instPMADDUBSWSSErm
 	instPMULHRSWSSErr
 	instPMULHRSWSSErm
 	instMPSADBWSSErr
@@ -3789,8 +3799,6 @@ const (
 	instPSIGNWXMMrm
 	instPSIGNDXMMrr
 	instPSIGNDXMMrm
-	instPMADDUBSWXMMrr
-	instPMADDUBSWXMMrm
 	instPMULHRSWXMMrr
 	instPMULHRSWXMMrm
 	instMPSADBWXMMrr
@@ -3813,8 +3821,6 @@ const (
 	instPSIGNWYMMrm
 	instPSIGNDYMMrr
 	instPSIGNDYMMrm
-	instPMADDUBSWYMMrr
-	instPMADDUBSWYMMrm
 	instPMULHRSWYMMrr
 	instPMULHRSWYMMrm
 	instMPSADBWYMMrr
@@ -4086,8 +4092,6 @@ const (
 	instSHA256MSG2SSEOnlyrr
 	instSHA256MSG2SSEOnlyrm
 	instSHA256RNDS2
-	instPMADDUBSWZMMrr
-	instPMADDUBSWZMMrm
 	instPMULHRSWZMMrr
 	instPMULHRSWZMMrm
 	instAESENCZMMrr
@@ -7872,6 +7876,23 @@ const (
 	ruleSumOfZextTimesZext16
 	ruleSumOfZextTimesSext16
 	ruleSumOfSextTimesSext16
+	ruleSumOfWordPairsV4i32
+	ruleWeightedWordPairsV4i32
+	ruleSumOfWordPairsV8i32
+	ruleWeightedWordPairsV8i32
+	ruleSumOfWordPairsV16i32
+	ruleWeightedWordPairsV16i32
+	rulePMADDUBSWSSErr
+	rulePMADDUBSWSSErm
+	rulePMADDUBSWXMMrr
+	rulePMADDUBSWXMMrm
+	rulePMADDUBSWYMMrr
+	rulePMADDUBSWYMMrm
+	rulePMADDUBSWZMMrr
+	rulePMADDUBSWZMMrm
+	ruleSumOfBytePairsV8i16
+	ruleSumOfBytePairsV16i16
+	ruleSumOfBytePairsV32i16
 	ruleHalfSumOfUnsignedV8i8
 	ruleHalfSumOfUnsignedV16i8
 	ruleHalfSumOfUnsignedV32i8

@@ -5796,6 +5796,22 @@ var allActions = []target.Action{
 		Op: opByteDistances, Types: [2]prim.Type{v8i64, void}, How: target.Legal,
 		When: target.Condition{Has: hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
 	},
+	{
+		Op: opMulHalvesAddSat, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasSsse3, Lacks: hasAvx},
+	},
+	{
+		Op: opMulHalvesAddSat, Types: [2]prim.Type{v8i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasSsse3 | hasAvx},
+	},
+	{
+		Op: opMulHalvesAddSat, Types: [2]prim.Type{v16i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasSsse3 | hasAvx | hasAvx2},
+	},
+	{
+		Op: opMulHalvesAddSat, Types: [2]prim.Type{v32i16, void}, How: target.Legal,
+		When: target.Condition{Has: hasSsse3 | hasAvx | hasAvx512vl | hasAvx512bw | hasAvx512dq},
+	},
 	{Op: opSignsOfV16i8, How: target.Legal, When: target.Condition{Lacks: hasAvx}},
 	{Op: opSignsOfV16i8, How: target.Legal, When: target.Condition{Has: hasAvx}},
 	{Op: opSignsOfV4i32, How: target.Legal, When: target.Condition{Lacks: hasAvx}},

@@ -713,6 +713,12 @@ const lineSumOfDistances4,
 	lineSumOfWordProducts8,
 	lineSumOfZextTimesZext8 = "20", "23", "26", "35", "40"
 
+const inX86VectorPairs = "X86/VectorPairs.td:"
+
+const lineSumOfWordPairsV4i32,
+	lineWeightedWordPairsV4i32,
+	lineSumOfBytePairsV8i16 = "8", "10", "23"
+
 const inX86VectorNarrowing = "X86/VectorNarrowing.td:"
 
 const lineHalfSumOfUnsignedV8i8,

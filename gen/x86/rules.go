@@ -15623,6 +15623,74 @@ var allRules = []target.Rule{
 		Pattern: "reduce_add/1,type=i32,when=2:0,before mul/2,type=v16i32 sext/1 $a,type=v16i8 sext/1 $b,type=v16i8",
 	},
 	{
+		Name: "sum_of_word_pairs_v4i32", Place: inX86VectorPairs + lineSumOfWordPairsV4i32, Hash: 0xb388a986c5563e4c,
+		Pattern: "add/2,type=v4i32,when=2:0,before mul/2 ashr/2 shl/2 $a $,is=16 $,is=16 ashr/2 shl/2 $b $,is=16 $,is=16 mul/2 ashr/2 ^4 $,is=16 ashr/2 ^9 $,is=16",
+	},
+	{
+		Name: "weighted_word_pairs_v4i32", Place: inX86VectorPairs + lineWeightedWordPairsV4i32,
+		Hash: 0x7b485d756a387f25, Pattern: "add/2,type=v4i32,when=2:0,before mul/2 ashr/2 shl/2 $a $,is=16 $,is=16 $first,imm,signed=-32768:32767 mul/2 ashr/2 ^4 $,is=16 $second,imm,signed=-32768:32767",
+	},
+	{
+		Name: "sum_of_word_pairs_v8i32", Place: inX86VectorPairs + lineSumOfWordPairsV4i32, Hash: 0x63cf76308869f360,
+		Pattern: "add/2,type=v8i32,when=2:0,before mul/2 ashr/2 shl/2 $a $,is=16 $,is=16 ashr/2 shl/2 $b $,is=16 $,is=16 mul/2 ashr/2 ^4 $,is=16 ashr/2 ^9 $,is=16",
+	},
+	{
+		Name: "weighted_word_pairs_v8i32", Place: inX86VectorPairs + lineWeightedWordPairsV4i32,
+		Hash: 0x6c0c4473f208db41, Pattern: "add/2,type=v8i32,when=2:0,before mul/2 ashr/2 shl/2 $a $,is=16 $,is=16 $first,imm,signed=-32768:32767 mul/2 ashr/2 ^4 $,is=16 $second,imm,signed=-32768:32767",
+	},
+	{
+		Name: "sum_of_word_pairs_v16i32", Place: inX86VectorPairs + lineSumOfWordPairsV4i32, Hash: 0x914b556f7d4efa49,
+		Pattern: "add/2,type=v16i32,when=2:0,before mul/2 ashr/2 shl/2 $a $,is=16 $,is=16 ashr/2 shl/2 $b $,is=16 $,is=16 mul/2 ashr/2 ^4 $,is=16 ashr/2 ^9 $,is=16",
+	},
+	{
+		Name: "weighted_word_pairs_v16i32", Place: inX86VectorPairs + lineWeightedWordPairsV4i32,
+		Hash: 0xe6b9fed4a307edd0, Pattern: "add/2,type=v16i32,when=2:0,before mul/2 ashr/2 shl/2 $a $,is=16 $,is=16 $first,imm,signed=-32768:32767 mul/2 ashr/2 ^4 $,is=16 $second,imm,signed=-32768:32767",
+	},
+	{
+		Name: "PMADDUBSW_SSErr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x75ad3ef3655b6361, Pattern: "mul_halves_add_sat/2,type=v8i16,when=8:64 $a $b",
+	},
+	{
+		Name: "PMADDUBSW_SSErm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x993f8a677a5a138d, Pattern: "mul_halves_add_sat/2,type=v8i16,when=8:64 $a load/1,align=16 $p,type=i64",
+	},
+	{
+		Name: "PMADDUBSW_XMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x8db6798a1649793e, Pattern: "mul_halves_add_sat/2,type=v8i16,when=72:0 $a $b",
+	},
+	{
+		Name: "PMADDUBSW_XMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x3079324d4988b2de, Pattern: "mul_halves_add_sat/2,type=v8i16,when=72:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PMADDUBSW_YMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0x35bed8f1af1839af, Pattern: "mul_halves_add_sat/2,type=v16i16,when=200:0 $a $b",
+	},
+	{
+		Name: "PMADDUBSW_YMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x28cc396a66de0b55, Pattern: "mul_halves_add_sat/2,type=v16i16,when=200:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "PMADDUBSW_ZMMrr", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErr,
+		Hash: 0xfd64e288ee6c1571, Pattern: "mul_halves_add_sat/2,type=v32i16,when=14408:0 $a $b",
+	},
+	{
+		Name: "PMADDUBSW_ZMMrm", Kind: target.SelectionRule, Place: inX86Vectors + linePADDBSSErm,
+		Hash: 0x32aa5c9df01d3501, Pattern: "mul_halves_add_sat/2,type=v32i16,when=14408:0 $a load/1 $p,type=i64",
+	},
+	{
+		Name: "sum_of_byte_pairs_v8i16", Place: inX86VectorPairs + lineSumOfBytePairsV8i16, Hash: 0x85e13592c3b01e8,
+		Pattern: "trunc/1,type=v8i16,when=8:0,before smin/2,type=v8i32 smax/2 add/2 mul_halves_add/2 zext/1 and/2,type=v8i16 $a $,is=255 zext/1 ashr/2,type=v8i16 shl/2 $b $,is=8 $,is=8 mul_halves_add/2 zext/1 lshr/2 ^7 $,is=8 zext/1 ashr/2 ^12 $,is=8 $,is=-32768 $,is=32767",
+	},
+	{
+		Name: "sum_of_byte_pairs_v16i16", Place: inX86VectorPairs + lineSumOfBytePairsV8i16, Hash: 0xbdd5f22921dae79,
+		Pattern: "trunc/1,type=v16i16,when=8:0,before smin/2,type=v16i32 smax/2 add/2 mul_halves_add/2 zext/1 and/2,type=v16i16 $a $,is=255 zext/1 ashr/2,type=v16i16 shl/2 $b $,is=8 $,is=8 mul_halves_add/2 zext/1 lshr/2 ^7 $,is=8 zext/1 ashr/2 ^12 $,is=8 $,is=-32768 $,is=32767",
+	},
+	{
+		Name: "sum_of_byte_pairs_v32i16", Place: inX86VectorPairs + lineSumOfBytePairsV8i16, Hash: 0xc747db7a959b9253,
+		Pattern: "trunc/1,type=v32i16,when=8:0,before smin/2,type=v32i32 smax/2 add/2 mul_halves_add/2 zext/1 and/2,type=v32i16 $a $,is=255 zext/1 ashr/2,type=v32i16 shl/2 $b $,is=8 $,is=8 mul_halves_add/2 zext/1 lshr/2 ^7 $,is=8 zext/1 ashr/2 ^12 $,is=8 $,is=-32768 $,is=32767",
+	},
+	{
 		Name: "half_sum_of_unsigned_v8i8", Place: inX86VectorNarrowing + lineHalfSumOfUnsignedV8i8,
 		Hash: 0x35f539442aff42d8, Pattern: "trunc/1,type=v8i8,before lshr/2,oneuse add/2,oneuse zext/1 $a,type=v8i8 zext/1 $b,type=v8i8 $,is=1;;the type of (lshr ...) to be integer and a vector",
 	},

@@ -16,6 +16,8 @@ foreach size = [128, 256, 512] in {
   def mul_pairs_add_#size : CrossLaneOp<Filling<size, i32>.T, (ins words:$a, words:$b),
                                         (mul_halves_add (bitcast $a), (bitcast $b))>;
   defvar bytes = Filling<size, i8>.T;
+  def mul_byte_pairs_add_#size : CrossLaneOp<words, (ins bytes:$a, bytes:$b),
+                                             (mul_halves_add_sat (bitcast $a), (bitcast $b))>;
   def sum_distances_#size : CrossLaneOp<Filling<size, i64>.T, (ins bytes:$a, bytes:$b),
                                         (byte_distances (bitcast $a), (bitcast $b))>;
 }
@@ -24,8 +26,9 @@ foreach row = [["sse2.", "128"], ["avx2.", "256"]] in {
   defm : Named<[row[0] # "psad.bw"], !cast<Op>("sum_distances_" # row[1])>;
 }
 
-defvar SumsOfByteProducts = (sadd_sat (mul (lower_unsigned (bitcast:$x $a)), (lower_signed (bitcast:$y $b))),
-                                      (mul (upper_unsigned $x), (upper_signed $y)));
+defm : Named<["ssse3.pmadd.ub.sw.128"], mul_byte_pairs_add_128>;
+defm : Named<["avx2.pmadd.ub.sw"], mul_byte_pairs_add_256>;
+
 defvar RoundedProducts = (trunc (lshr (add (mul (sext_twice $a), (sext_twice $b)), 0x4000), 15));
 
 class Supplemental<string stem> { list<string> Names = ["ssse3." # stem # ".128", "avx2." # stem]; }
@@ -66,8 +69,6 @@ foreach s = SizesBefore512 in {
                                                   "psign" # Letters<t>.S,
                                                   t, [t, t], (mul $a, (scmp $b, 0))>;
 
-  defm PMADDUBSW : OnVectors<Supplemental<"pmadd.ub.sw">.Names, s, "pmaddubsw", words, [bytes, bytes],
-                             SumsOfByteProducts>;
   defm PMULHRSW : OnVectors<Supplemental<"pmul.hr.sw">.Names, s, "pmulhrsw", words, [words, words], RoundedProducts>;
   defm MPSADBW : OnVectors<["sse41.mpsadbw", "avx2.mpsadbw"], Low<s>, "mpsadbw", words, [bytes, bytes],
                            SlidingDistances<words>.Term, [uimm8]>;

@@ -6,13 +6,13 @@ defm : Named<[WideName<"pavg.b">.Name, WideName<"pavg.w">.Name], average>;
 defm : Named<[WideName<"pmulh.w">.Name], mulhs>;
 defm : Named<[WideName<"pmulhu.w">.Name], mulhu>;
 defm : Named<[WideName<"pmaddw.d">.Name], mul_pairs_add_512>;
+defm : Named<[WideName<"pmaddubs.w">.Name], mul_byte_pairs_add_512>;
 defm : Named<[WideName<"psad.bw">.Name], sum_distances_512>;
 defm : Named<[WideName<"pshuf.b">.Name], look_up_within_v64i8>;
 foreach row = [["packsswb", "signed_v64i8"], ["packssdw", "signed_v32i16"], ["packuswb", "unsigned_v64i8"],
                ["packusdw", "unsigned_v32i16"]] in
   defm : Named<[WideName<row[0]>.Name], !cast<Op>("pack_" # row[1])>;
 
-defm PMADDUBSW : OnVectors<[WideName<"pmaddubs.w">.Name], ZMM, "pmaddubsw", v32i16, [v64i8, v64i8], SumsOfByteProducts>;
 defm PMULHRSW : OnVectors<[WideName<"pmul.hr.sw">.Name], ZMM, "pmulhrsw", v32i16, [v32i16, v32i16], RoundedProducts>;
 
 foreach stem = ["aesenc", "aesdec"] in

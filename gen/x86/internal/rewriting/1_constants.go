@@ -287,6 +287,7 @@ const (
 	opSlideAcrossV8i32
 	opSlideAcrossV16i32
 	opByteDistances
+	opMulHalvesAddSat
 	opSignsOfV16i8
 	opSignsOfV4i32
 	opSignsOfV2i64
@@ -301,10 +302,13 @@ const (
 	opSha1Round
 	opSha256Round
 	opMulPairsAdd128
+	opMulBytePairsAdd128
 	opSumDistances128
 	opMulPairsAdd256
+	opMulBytePairsAdd256
 	opSumDistances256
 	opMulPairsAdd512
+	opMulBytePairsAdd512
 	opSumDistances512
 	opShlByIntV8i16
 	opShlByIntV16i16
@@ -4027,6 +4031,23 @@ const (
 	ruleSumOfZextTimesZext16
 	ruleSumOfZextTimesSext16
 	ruleSumOfSextTimesSext16
+	ruleSumOfWordPairsV4i32
+	ruleWeightedWordPairsV4i32
+	ruleSumOfWordPairsV8i32
+	ruleWeightedWordPairsV8i32
+	ruleSumOfWordPairsV16i32
+	ruleWeightedWordPairsV16i32
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	_
+	ruleSumOfBytePairsV8i16
+	ruleSumOfBytePairsV16i16
+	ruleSumOfBytePairsV32i16
 	ruleHalfSumOfUnsignedV8i8
 	ruleHalfSumOfUnsignedV16i8
 	ruleHalfSumOfUnsignedV32i8

@@ -119,6 +119,20 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	v_1, op_1, _ := r.Operand(v, 1)
+	switch r.Type(v) {
+	case v4i32:
+		if with := combineAddV4i32(r, v); with != 0 {
+			return with
+		}
+	case v8i32:
+		if with := combineAddV8i32(r, v); with != 0 {
+			return with
+		}
+	case v16i32:
+		if with := combineAddV16i32(r, v); with != 0 {
+			return with
+		}
+	}
 	if op_0 == op.Xor {
 		v_0_1, op_0_1, _ := r.Operand(v_0, 1)
 		if op_0_1 == op.Const && r.IsNumber(v_0_1, -1) && op_1 == op.Const && r.IsNumber(v_1, 1) {
@@ -367,6 +381,1071 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 		if v_0 == v_1_1 {
 			if with := applySubThenAdd(r, v, r.Arg(v_1, 0)); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineAddV4i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Ashr {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Shl {
+				v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+				if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Ashr {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Shl {
+								v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+								if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+									v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+									if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && op_1 == op.Mul {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Ashr {
+											v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+											v_1_0_0 := r.Arg(v_1_0, 0)
+											if v_0_0_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_1_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_0_0_0, v_0_1_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Ashr:
+					v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+					if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && op_1 == op.Mul {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Ashr {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_0_1_0 := r.Arg(v_0_1, 0)
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_1_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_0_0, v_0_1_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+											if v_0_1_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_0_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_1_0_0, v_0_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_1_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_0_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_0_0, v_0_1_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+											if v_0_1_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_0_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_0_0_0, v_0_1_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_1_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_0_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_1_0, v_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+											if v_0_0_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_1_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_1_0_0, v_0_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_0_1_0 := r.Arg(v_0_1, 0)
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_1_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV4i32(
+																	r, v, v_0_1_0, v_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				case op.Const:
+					if op_0_0_0 == op.Shl {
+						v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+						if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) && r.InRange(v_0_1, -32768, 32767) &&
+							op_1 == op.Mul {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == op.Ashr {
+								v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								if v_0_0_0_0 == v_1_0_0 {
+									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+									if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == op.Const && r.InRange(v_1_1, -32768, 32767) &&
+											r.Supports(hasSse2, 0) && !r.IsLegalized() {
+											if with := applyWeightedWordPairsV4i32(
+												r, v, v_0_0_0_0, v_0_1, v_1_1,
+											); with != 0 {
+												return with
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+					if r.InRange(v_0_1, -32768, 32767) && op_1 == op.Mul {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Ashr {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Const && r.InRange(v_1_1, -32768, 32767) &&
+												r.Supports(hasSse2, 0) && !r.IsLegalized() {
+												if with := applyWeightedWordPairsV4i32(
+													r, v, v_0_0_0, v_1_1, v_0_1,
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineAddV8i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Ashr {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Shl {
+				v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+				if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Ashr {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Shl {
+								v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+								if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+									v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+									if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && op_1 == op.Mul {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Ashr {
+											v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+											v_1_0_0 := r.Arg(v_1_0, 0)
+											if v_0_0_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_1_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_0_0_0, v_0_1_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Ashr:
+					v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+					if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && op_1 == op.Mul {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Ashr {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_0_1_0 := r.Arg(v_0_1, 0)
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_1_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_0_0, v_0_1_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+											if v_0_1_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_0_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_1_0_0, v_0_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_1_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_0_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_0_0, v_0_1_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+											if v_0_1_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_0_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_0_0_0, v_0_1_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_1_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_0_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_1_0, v_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+											if v_0_0_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_1_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_1_0_0, v_0_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_0_1_0 := r.Arg(v_0_1, 0)
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_1_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV8i32(
+																	r, v, v_0_1_0, v_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				case op.Const:
+					if op_0_0_0 == op.Shl {
+						v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+						if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) && r.InRange(v_0_1, -32768, 32767) &&
+							op_1 == op.Mul {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == op.Ashr {
+								v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								if v_0_0_0_0 == v_1_0_0 {
+									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+									if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == op.Const && r.InRange(v_1_1, -32768, 32767) &&
+											r.Supports(hasSse2, 0) && !r.IsLegalized() {
+											if with := applyWeightedWordPairsV8i32(
+												r, v, v_0_0_0_0, v_0_1, v_1_1,
+											); with != 0 {
+												return with
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+					if r.InRange(v_0_1, -32768, 32767) && op_1 == op.Mul {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Ashr {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Const && r.InRange(v_1_1, -32768, 32767) &&
+												r.Supports(hasSse2, 0) && !r.IsLegalized() {
+												if with := applyWeightedWordPairsV8i32(
+													r, v, v_0_0_0, v_1_1, v_0_1,
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineAddV16i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, _ := r.Operand(v, 0)
+	v_1, op_1, _ := r.Operand(v, 1)
+	if op_0 == op.Mul {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Ashr {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Shl {
+				v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+				if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Ashr {
+							v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+							if op_0_1_0 == op.Shl {
+								v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+								if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+									v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+									if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && op_1 == op.Mul {
+										v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+										if op_1_0 == op.Ashr {
+											v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+											v_1_0_0 := r.Arg(v_1_0, 0)
+											if v_0_0_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_1_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_0_0_0, v_0_1_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 16) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				switch op_0_1 {
+				case op.Ashr:
+					v_0_1_1, op_0_1_1, _ := r.Operand(v_0_1, 1)
+					if op_0_1_1 == op.Const && r.IsNumber(v_0_1_1, 16) && op_1 == op.Mul {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Ashr {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_0_1_0 := r.Arg(v_0_1, 0)
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_1_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_0_0, v_0_1_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+											if v_0_1_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_0_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_1_0_0, v_0_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_1_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_0_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_0_0, v_0_1_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+											if v_0_1_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_0_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_0_0_0, v_0_1_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_1_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_0_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_1_0, v_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_0_0_0 == op.Shl {
+								v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+								if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) {
+									v_0_1_0, op_0_1_0, _ := r.Operand(v_0_1, 0)
+									if op_0_1_0 == op.Shl {
+										v_0_1_0_1, op_0_1_0_1, _ := r.Operand(v_0_1_0, 1)
+										if op_0_1_0_1 == op.Const && r.IsNumber(v_0_1_0_1, 16) {
+											v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+											if v_0_0_0_0 == v_1_0_0 {
+												v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+												if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+													v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+													if op_1_1 == op.Ashr {
+														v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+														v_1_1_0 := r.Arg(v_1_1, 0)
+														if v_0_1_0_0 == v_1_1_0 {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_1_0_0, v_0_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Ashr {
+												v_1_1_0, op_1_1_0, _ := r.Operand(v_1_1, 0)
+												if op_1_1_0 == op.Shl {
+													v_0_1_0 := r.Arg(v_0_1, 0)
+													v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+													if v_0_1_0 == v_1_1_0_0 {
+														v_1_1_0_1, op_1_1_0_1, _ := r.Operand(v_1_1_0, 1)
+														if op_1_1_0_1 == op.Const && r.IsNumber(v_1_1_0_1, 16) {
+															v_1_1_1, op_1_1_1, _ := r.Operand(v_1_1, 1)
+															if op_1_1_1 == op.Const && r.IsNumber(v_1_1_1, 16) &&
+																r.Supports(hasSse2, 0) && !r.IsLegalized() {
+																if with := applySumOfWordPairsV16i32(
+																	r, v, v_0_1_0, v_0_0_0,
+																); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				case op.Const:
+					if op_0_0_0 == op.Shl {
+						v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+						if op_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_1, 16) && r.InRange(v_0_1, -32768, 32767) &&
+							op_1 == op.Mul {
+							v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+							if op_1_0 == op.Ashr {
+								v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								if v_0_0_0_0 == v_1_0_0 {
+									v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+									if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+										v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+										if op_1_1 == op.Const && r.InRange(v_1_1, -32768, 32767) &&
+											r.Supports(hasSse2, 0) && !r.IsLegalized() {
+											if with := applyWeightedWordPairsV16i32(
+												r, v, v_0_0_0_0, v_0_1, v_1_1,
+											); with != 0 {
+												return with
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+					if r.InRange(v_0_1, -32768, 32767) && op_1 == op.Mul {
+						v_1_0, op_1_0, _ := r.Operand(v_1, 0)
+						if op_1_0 == op.Ashr {
+							v_1_0_0, op_1_0_0, _ := r.Operand(v_1_0, 0)
+							if op_1_0_0 == op.Shl {
+								v_1_0_0_0 := r.Arg(v_1_0_0, 0)
+								if v_0_0_0 == v_1_0_0_0 {
+									v_1_0_0_1, op_1_0_0_1, _ := r.Operand(v_1_0_0, 1)
+									if op_1_0_0_1 == op.Const && r.IsNumber(v_1_0_0_1, 16) {
+										v_1_0_1, op_1_0_1, _ := r.Operand(v_1_0, 1)
+										if op_1_0_1 == op.Const && r.IsNumber(v_1_0_1, 16) {
+											v_1_1, op_1_1, _ := r.Operand(v_1, 1)
+											if op_1_1 == op.Const && r.InRange(v_1_1, -32768, 32767) &&
+												r.Supports(hasSse2, 0) && !r.IsLegalized() {
+												if with := applyWeightedWordPairsV16i32(
+													r, v, v_0_0_0, v_1_1, v_0_1,
+												); with != 0 {
+													return with
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
 			}
 		}
 	}
@@ -1848,6 +2927,18 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, _ := r.Operand(v, 0)
 	switch r.Type(v) {
+	case v8i16:
+		if with := combineTruncV8i16(r, v); with != 0 {
+			return with
+		}
+	case v16i16:
+		if with := combineTruncV16i16(r, v); with != 0 {
+			return with
+		}
+	case v32i16:
+		if with := combineTruncV32i16(r, v); with != 0 {
+			return with
+		}
 	case v8i8:
 		if with := combineTruncV8i8(r, v); with != 0 {
 			return with
@@ -1858,10 +2949,6 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case v4i16:
 		if with := combineTruncV4i16(r, v); with != 0 {
-			return with
-		}
-	case v8i16:
-		if with := combineTruncV8i16(r, v); with != 0 {
 			return with
 		}
 	case v4i8:
@@ -1894,10 +2981,6 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 					}
 				}
 			}
-		}
-	case v16i16:
-		if with := combineTruncV16i16(r, v); with != 0 {
-			return with
 		}
 	case v4i32:
 		if with := combineTruncV4i32(r, v); with != 0 {
@@ -1950,6 +3033,2290 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
 			if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	switch op_0 {
+	case op.Smin:
+		if with := combineTruncV8i16Smin(r, v); with != 0 {
+			return with
+		}
+	case op.Umin:
+		if type_0 == v8i32 {
+			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+			if op_0_0 == op.Smax {
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
+					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+					if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+						if with := applyTruncV8i16_5b94(r, v, r.Arg(v_0_0, 0)); with != 0 {
+							return with
+						}
+					}
+				}
+			}
+			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+			if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
+				if with := applyTruncV8i16_7873(r, v, v_0_0); with != 0 {
+					return with
+				}
+			}
+		}
+	case op.Lshr:
+		if with := combineTruncV8i16Lshr(r, v); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Smin(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if type_0 == v8i32 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Add {
+				v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+				if op_0_0_0_0 == opMulHalvesAdd {
+					v_0_0_0_0_0, op_0_0_0_0_0, _ := r.Operand(v_0_0_0_0, 0)
+					if op_0_0_0_0_0 == op.Zext {
+						v_0_0_0_0_0_0, op_0_0_0_0_0_0, type_0_0_0_0_0_0 := r.Operand(v_0_0_0_0_0, 0)
+						switch op_0_0_0_0_0_0 {
+						case op.And:
+							if type_0_0_0_0_0_0 == v8i16 {
+								v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+								if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 255) {
+									v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+									if op_0_0_0_0_1 == op.Zext {
+										v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(v_0_0_0_0_1, 0)
+										if op_0_0_0_0_1_0 == op.Ashr && type_0_0_0_0_1_0 == v8i16 {
+											v_0_0_0_0_1_0_0, op_0_0_0_0_1_0_0, _ := r.Operand(v_0_0_0_0_1_0, 0)
+											if op_0_0_0_0_1_0_0 == op.Shl {
+												v_0_0_0_0_1_0_0_1, op_0_0_0_0_1_0_0_1, _ := r.Operand(
+													v_0_0_0_0_1_0_0, 1,
+												)
+												if op_0_0_0_0_1_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_0_1, 8) {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																switch op_0_0_0_1_0_0 {
+																case op.Lshr:
+																	v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Ashr {
+																					v_0_0_0_0_1_0_0_0 := r.Arg(
+																						v_0_0_0_0_1_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																case op.Ashr:
+																	v_0_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_0_1_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_1_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Lshr {
+																					v_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Lshr:
+							v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+							if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+								v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+								if op_0_0_0_0_1 == op.Zext {
+									v_0_0_0_0_1_0, op_0_0_0_0_1_0, _ := r.Operand(v_0_0_0_0_1, 0)
+									if op_0_0_0_0_1_0 == op.Ashr {
+										v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+										if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+											v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+											if op_0_0_0_1 == opMulHalvesAdd {
+												v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+												if op_0_0_0_1_0 == op.Zext {
+													v_0_0_0_1_0_0, op_0_0_0_1_0_0, type_0_0_0_1_0_0 := r.Operand(
+														v_0_0_0_1_0, 0,
+													)
+													switch op_0_0_0_1_0_0 {
+													case op.And:
+														if type_0_0_0_1_0_0 == v8i16 {
+															v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+															v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+															if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																	v_0_0_0_1_0_0, 1,
+																)
+																if op_0_0_0_1_0_0_1 == op.Const &&
+																	r.IsNumber(v_0_0_0_1_0_0_1, 255) {
+																	v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																		v_0_0_0_1, 1,
+																	)
+																	if op_0_0_0_1_1 == op.Zext {
+																		v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																			v_0_0_0_1_1, 0,
+																		)
+																		if op_0_0_0_1_1_0 == op.Ashr &&
+																			type_0_0_0_1_1_0 == v8i16 {
+																			v_0_0_0_1_1_0_0, op_0_0_0_1_1_0_0, _ := r.Operand(
+																				v_0_0_0_1_1_0, 0,
+																			)
+																			if op_0_0_0_1_1_0_0 == op.Shl {
+																				v_0_0_0_0_1_0_0 := r.Arg(
+																					v_0_0_0_0_1_0, 0,
+																				)
+																				v_0_0_0_1_1_0_0_0 := r.Arg(
+																					v_0_0_0_1_1_0_0, 0,
+																				)
+																				if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0_0 {
+																					v_0_0_0_1_1_0_0_1, op_0_0_0_1_1_0_0_1, _ := r.Operand(
+																						v_0_0_0_1_1_0_0, 1,
+																					)
+																					if op_0_0_0_1_1_0_0_1 == op.Const &&
+																						r.IsNumber(v_0_0_0_1_1_0_0_1, 8) {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													case op.Ashr:
+														if type_0_0_0_1_0_0 == v8i16 {
+															v_0_0_0_1_0_0_0, op_0_0_0_1_0_0_0, _ := r.Operand(
+																v_0_0_0_1_0_0, 0,
+															)
+															if op_0_0_0_1_0_0_0 == op.Shl {
+																v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+																v_0_0_0_1_0_0_0_0 := r.Arg(v_0_0_0_1_0_0_0, 0)
+																if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0_0 {
+																	v_0_0_0_1_0_0_0_1, op_0_0_0_1_0_0_0_1, _ := r.Operand(
+																		v_0_0_0_1_0_0_0, 1,
+																	)
+																	if op_0_0_0_1_0_0_0_1 == op.Const &&
+																		r.IsNumber(v_0_0_0_1_0_0_0_1, 8) {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.And &&
+																					type_0_0_0_1_1_0 == v8i16 {
+																					v_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 255) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Ashr:
+							if type_0_0_0_0_0_0 == v8i16 {
+								v_0_0_0_0_0_0_0, op_0_0_0_0_0_0_0, _ := r.Operand(v_0_0_0_0_0_0, 0)
+								if op_0_0_0_0_0_0_0 == op.Shl {
+									v_0_0_0_0_0_0_0_1, op_0_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0_0, 1)
+									if op_0_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_0_1, 8) {
+										v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+										if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+											v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+											if op_0_0_0_0_1 == op.Zext {
+												v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(
+													v_0_0_0_0_1, 0,
+												)
+												if op_0_0_0_0_1_0 == op.And && type_0_0_0_0_1_0 == v8i16 {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const &&
+														r.IsNumber(v_0_0_0_0_1_0_1, 255) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																if op_0_0_0_1_0_0 == op.Lshr {
+																	v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Ashr {
+																					v_0_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+							if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+								v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+								if op_0_0_0_0_1 == op.Zext {
+									v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(v_0_0_0_0_1, 0)
+									switch op_0_0_0_0_1_0 {
+									case op.Lshr:
+										v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+										if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+											v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+											if op_0_0_0_1 == opMulHalvesAdd {
+												v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+												if op_0_0_0_1_0 == op.Zext {
+													v_0_0_0_1_0_0, op_0_0_0_1_0_0, type_0_0_0_1_0_0 := r.Operand(
+														v_0_0_0_1_0, 0,
+													)
+													switch op_0_0_0_1_0_0 {
+													case op.And:
+														if type_0_0_0_1_0_0 == v8i16 {
+															v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+															v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+															if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0 {
+																v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																	v_0_0_0_1_0_0, 1,
+																)
+																if op_0_0_0_1_0_0_1 == op.Const &&
+																	r.IsNumber(v_0_0_0_1_0_0_1, 255) {
+																	v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																		v_0_0_0_1, 1,
+																	)
+																	if op_0_0_0_1_1 == op.Zext {
+																		v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																			v_0_0_0_1_1, 0,
+																		)
+																		if op_0_0_0_1_1_0 == op.Ashr &&
+																			type_0_0_0_1_1_0 == v8i16 {
+																			v_0_0_0_1_1_0_0, op_0_0_0_1_1_0_0, _ := r.Operand(
+																				v_0_0_0_1_1_0, 0,
+																			)
+																			if op_0_0_0_1_1_0_0 == op.Shl {
+																				v_0_0_0_0_0_0_0 := r.Arg(
+																					v_0_0_0_0_0_0, 0,
+																				)
+																				v_0_0_0_1_1_0_0_0 := r.Arg(
+																					v_0_0_0_1_1_0_0, 0,
+																				)
+																				if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0_0 {
+																					v_0_0_0_1_1_0_0_1, op_0_0_0_1_1_0_0_1, _ := r.Operand(
+																						v_0_0_0_1_1_0_0, 1,
+																					)
+																					if op_0_0_0_1_1_0_0_1 == op.Const &&
+																						r.IsNumber(v_0_0_0_1_1_0_0_1, 8) {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													case op.Ashr:
+														if type_0_0_0_1_0_0 == v8i16 {
+															v_0_0_0_1_0_0_0, op_0_0_0_1_0_0_0, _ := r.Operand(
+																v_0_0_0_1_0_0, 0,
+															)
+															if op_0_0_0_1_0_0_0 == op.Shl {
+																v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+																v_0_0_0_1_0_0_0_0 := r.Arg(v_0_0_0_1_0_0_0, 0)
+																if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0_0 {
+																	v_0_0_0_1_0_0_0_1, op_0_0_0_1_0_0_0_1, _ := r.Operand(
+																		v_0_0_0_1_0_0_0, 1,
+																	)
+																	if op_0_0_0_1_0_0_0_1 == op.Const &&
+																		r.IsNumber(v_0_0_0_1_0_0_0_1, 8) {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.And &&
+																					type_0_0_0_1_1_0 == v8i16 {
+																					v_0_0_0_0_1_0_0 := r.Arg(
+																						v_0_0_0_0_1_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 255) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									case op.And:
+										if type_0_0_0_0_0_0 == v8i16 {
+											v_0_0_0_0_0_0_0, op_0_0_0_0_0_0_0, _ := r.Operand(v_0_0_0_0_0_0, 0)
+											if op_0_0_0_0_0_0_0 == op.Shl {
+												v_0_0_0_0_0_0_0_1, op_0_0_0_0_0_0_0_1, _ := r.Operand(
+													v_0_0_0_0_0_0_0, 1,
+												)
+												if op_0_0_0_0_0_0_0_1 == op.Const &&
+													r.IsNumber(v_0_0_0_0_0_0_0_1, 8) && type_0_0_0_0_1_0 == v8i16 {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const &&
+														r.IsNumber(v_0_0_0_0_1_0_1, 255) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																if op_0_0_0_1_0_0 == op.Ashr {
+																	v_0_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Lshr {
+																					v_0_0_0_0_1_0_0 := r.Arg(
+																						v_0_0_0_0_1_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV8i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+			if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -32768) {
+				v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+				if op_0_1 == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
+					if with := applyTruncV8i16_77f5(r, v, v_0_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
+			case op.Zext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfUnsignedV8i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfUnsignedV8i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v8i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v8i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfSignedV8i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfSignedV8i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if type_0 == v8i32 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		switch op_0_0 {
+		case op.Mul:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_5574(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_5574(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case opMulHalvesAdd:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_4b05(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v8i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV8i16_4b05(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
+	_, op_0, _ := r.Operand(v, 0)
+	switch op_0 {
+	case op.Smin:
+		if with := combineTruncV16i16Smin(r, v); with != 0 {
+			return with
+		}
+	case op.Lshr:
+		if with := combineTruncV16i16Lshr(r, v); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i16Smin(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if type_0 == v16i32 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Add {
+				v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+				if op_0_0_0_0 == opMulHalvesAdd {
+					v_0_0_0_0_0, op_0_0_0_0_0, _ := r.Operand(v_0_0_0_0, 0)
+					if op_0_0_0_0_0 == op.Zext {
+						v_0_0_0_0_0_0, op_0_0_0_0_0_0, type_0_0_0_0_0_0 := r.Operand(v_0_0_0_0_0, 0)
+						switch op_0_0_0_0_0_0 {
+						case op.And:
+							if type_0_0_0_0_0_0 == v16i16 {
+								v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+								if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 255) {
+									v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+									if op_0_0_0_0_1 == op.Zext {
+										v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(v_0_0_0_0_1, 0)
+										if op_0_0_0_0_1_0 == op.Ashr && type_0_0_0_0_1_0 == v16i16 {
+											v_0_0_0_0_1_0_0, op_0_0_0_0_1_0_0, _ := r.Operand(v_0_0_0_0_1_0, 0)
+											if op_0_0_0_0_1_0_0 == op.Shl {
+												v_0_0_0_0_1_0_0_1, op_0_0_0_0_1_0_0_1, _ := r.Operand(
+													v_0_0_0_0_1_0_0, 1,
+												)
+												if op_0_0_0_0_1_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_0_1, 8) {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																switch op_0_0_0_1_0_0 {
+																case op.Lshr:
+																	v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Ashr {
+																					v_0_0_0_0_1_0_0_0 := r.Arg(
+																						v_0_0_0_0_1_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																case op.Ashr:
+																	v_0_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_0_1_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_1_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Lshr {
+																					v_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Lshr:
+							v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+							if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+								v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+								if op_0_0_0_0_1 == op.Zext {
+									v_0_0_0_0_1_0, op_0_0_0_0_1_0, _ := r.Operand(v_0_0_0_0_1, 0)
+									if op_0_0_0_0_1_0 == op.Ashr {
+										v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+										if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+											v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+											if op_0_0_0_1 == opMulHalvesAdd {
+												v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+												if op_0_0_0_1_0 == op.Zext {
+													v_0_0_0_1_0_0, op_0_0_0_1_0_0, type_0_0_0_1_0_0 := r.Operand(
+														v_0_0_0_1_0, 0,
+													)
+													switch op_0_0_0_1_0_0 {
+													case op.And:
+														if type_0_0_0_1_0_0 == v16i16 {
+															v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+															v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+															if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																	v_0_0_0_1_0_0, 1,
+																)
+																if op_0_0_0_1_0_0_1 == op.Const &&
+																	r.IsNumber(v_0_0_0_1_0_0_1, 255) {
+																	v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																		v_0_0_0_1, 1,
+																	)
+																	if op_0_0_0_1_1 == op.Zext {
+																		v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																			v_0_0_0_1_1, 0,
+																		)
+																		if op_0_0_0_1_1_0 == op.Ashr &&
+																			type_0_0_0_1_1_0 == v16i16 {
+																			v_0_0_0_1_1_0_0, op_0_0_0_1_1_0_0, _ := r.Operand(
+																				v_0_0_0_1_1_0, 0,
+																			)
+																			if op_0_0_0_1_1_0_0 == op.Shl {
+																				v_0_0_0_0_1_0_0 := r.Arg(
+																					v_0_0_0_0_1_0, 0,
+																				)
+																				v_0_0_0_1_1_0_0_0 := r.Arg(
+																					v_0_0_0_1_1_0_0, 0,
+																				)
+																				if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0_0 {
+																					v_0_0_0_1_1_0_0_1, op_0_0_0_1_1_0_0_1, _ := r.Operand(
+																						v_0_0_0_1_1_0_0, 1,
+																					)
+																					if op_0_0_0_1_1_0_0_1 == op.Const &&
+																						r.IsNumber(v_0_0_0_1_1_0_0_1, 8) {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													case op.Ashr:
+														if type_0_0_0_1_0_0 == v16i16 {
+															v_0_0_0_1_0_0_0, op_0_0_0_1_0_0_0, _ := r.Operand(
+																v_0_0_0_1_0_0, 0,
+															)
+															if op_0_0_0_1_0_0_0 == op.Shl {
+																v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+																v_0_0_0_1_0_0_0_0 := r.Arg(v_0_0_0_1_0_0_0, 0)
+																if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0_0 {
+																	v_0_0_0_1_0_0_0_1, op_0_0_0_1_0_0_0_1, _ := r.Operand(
+																		v_0_0_0_1_0_0_0, 1,
+																	)
+																	if op_0_0_0_1_0_0_0_1 == op.Const &&
+																		r.IsNumber(v_0_0_0_1_0_0_0_1, 8) {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.And &&
+																					type_0_0_0_1_1_0 == v16i16 {
+																					v_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 255) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Ashr:
+							if type_0_0_0_0_0_0 == v16i16 {
+								v_0_0_0_0_0_0_0, op_0_0_0_0_0_0_0, _ := r.Operand(v_0_0_0_0_0_0, 0)
+								if op_0_0_0_0_0_0_0 == op.Shl {
+									v_0_0_0_0_0_0_0_1, op_0_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0_0, 1)
+									if op_0_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_0_1, 8) {
+										v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+										if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+											v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+											if op_0_0_0_0_1 == op.Zext {
+												v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(
+													v_0_0_0_0_1, 0,
+												)
+												if op_0_0_0_0_1_0 == op.And && type_0_0_0_0_1_0 == v16i16 {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const &&
+														r.IsNumber(v_0_0_0_0_1_0_1, 255) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																if op_0_0_0_1_0_0 == op.Lshr {
+																	v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Ashr {
+																					v_0_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+							if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+								v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+								if op_0_0_0_0_1 == op.Zext {
+									v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(v_0_0_0_0_1, 0)
+									switch op_0_0_0_0_1_0 {
+									case op.Lshr:
+										v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+										if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+											v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+											if op_0_0_0_1 == opMulHalvesAdd {
+												v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+												if op_0_0_0_1_0 == op.Zext {
+													v_0_0_0_1_0_0, op_0_0_0_1_0_0, type_0_0_0_1_0_0 := r.Operand(
+														v_0_0_0_1_0, 0,
+													)
+													switch op_0_0_0_1_0_0 {
+													case op.And:
+														if type_0_0_0_1_0_0 == v16i16 {
+															v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+															v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+															if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0 {
+																v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																	v_0_0_0_1_0_0, 1,
+																)
+																if op_0_0_0_1_0_0_1 == op.Const &&
+																	r.IsNumber(v_0_0_0_1_0_0_1, 255) {
+																	v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																		v_0_0_0_1, 1,
+																	)
+																	if op_0_0_0_1_1 == op.Zext {
+																		v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																			v_0_0_0_1_1, 0,
+																		)
+																		if op_0_0_0_1_1_0 == op.Ashr &&
+																			type_0_0_0_1_1_0 == v16i16 {
+																			v_0_0_0_1_1_0_0, op_0_0_0_1_1_0_0, _ := r.Operand(
+																				v_0_0_0_1_1_0, 0,
+																			)
+																			if op_0_0_0_1_1_0_0 == op.Shl {
+																				v_0_0_0_0_0_0_0 := r.Arg(
+																					v_0_0_0_0_0_0, 0,
+																				)
+																				v_0_0_0_1_1_0_0_0 := r.Arg(
+																					v_0_0_0_1_1_0_0, 0,
+																				)
+																				if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0_0 {
+																					v_0_0_0_1_1_0_0_1, op_0_0_0_1_1_0_0_1, _ := r.Operand(
+																						v_0_0_0_1_1_0_0, 1,
+																					)
+																					if op_0_0_0_1_1_0_0_1 == op.Const &&
+																						r.IsNumber(v_0_0_0_1_1_0_0_1, 8) {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													case op.Ashr:
+														if type_0_0_0_1_0_0 == v16i16 {
+															v_0_0_0_1_0_0_0, op_0_0_0_1_0_0_0, _ := r.Operand(
+																v_0_0_0_1_0_0, 0,
+															)
+															if op_0_0_0_1_0_0_0 == op.Shl {
+																v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+																v_0_0_0_1_0_0_0_0 := r.Arg(v_0_0_0_1_0_0_0, 0)
+																if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0_0 {
+																	v_0_0_0_1_0_0_0_1, op_0_0_0_1_0_0_0_1, _ := r.Operand(
+																		v_0_0_0_1_0_0_0, 1,
+																	)
+																	if op_0_0_0_1_0_0_0_1 == op.Const &&
+																		r.IsNumber(v_0_0_0_1_0_0_0_1, 8) {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.And &&
+																					type_0_0_0_1_1_0 == v16i16 {
+																					v_0_0_0_0_1_0_0 := r.Arg(
+																						v_0_0_0_0_1_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 255) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									case op.And:
+										if type_0_0_0_0_0_0 == v16i16 {
+											v_0_0_0_0_0_0_0, op_0_0_0_0_0_0_0, _ := r.Operand(v_0_0_0_0_0_0, 0)
+											if op_0_0_0_0_0_0_0 == op.Shl {
+												v_0_0_0_0_0_0_0_1, op_0_0_0_0_0_0_0_1, _ := r.Operand(
+													v_0_0_0_0_0_0_0, 1,
+												)
+												if op_0_0_0_0_0_0_0_1 == op.Const &&
+													r.IsNumber(v_0_0_0_0_0_0_0_1, 8) && type_0_0_0_0_1_0 == v16i16 {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const &&
+														r.IsNumber(v_0_0_0_0_1_0_1, 255) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																if op_0_0_0_1_0_0 == op.Ashr {
+																	v_0_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Lshr {
+																					v_0_0_0_0_1_0_0 := r.Arg(
+																						v_0_0_0_0_1_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV16i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i16Lshr(r *match.Rewriter, v op.Value) op.Value {
+	v_0, _, type_0 := r.Operand(v, 0)
+	if r.HasOneUse(v_0) {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			switch op_0_0_0 {
+			case op.Zext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v16i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Zext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v16i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfUnsignedV16i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfUnsignedV16i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			case op.Sext:
+				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+				if type_0_0_0_0 == v16i16 {
+					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+					if op_0_0_1 == op.Sext {
+						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+						if type_0_0_1_0 == v16i16 {
+							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+								if with := applyHalfSumOfSignedV16i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
+									return with
+								}
+								if with := applyHalfSumOfSignedV16i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if type_0 == v16i32 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		switch op_0_0 {
+		case op.Mul:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV16i16_52f4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV16i16_52f4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		case opMulHalvesAdd:
+			if r.HasOneUse(v_0_0) {
+				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+				if op_0_0_0 == op.Zext {
+					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
+					if type_0_0_0_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV16i16_ff0c(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
+				if op_0_0_1 == op.Zext {
+					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
+					if type_0_0_1_0 == v16i16 {
+						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
+						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
+							if with := applyTruncV16i16_ff0c(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV32i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0, op_0, type_0 := r.Operand(v, 0)
+	if op_0 == op.Smin && type_0 == v32i32 {
+		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
+		if op_0_0 == op.Smax {
+			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
+			if op_0_0_0 == op.Add {
+				v_0_0_0_0, op_0_0_0_0, _ := r.Operand(v_0_0_0, 0)
+				if op_0_0_0_0 == opMulHalvesAdd {
+					v_0_0_0_0_0, op_0_0_0_0_0, _ := r.Operand(v_0_0_0_0, 0)
+					if op_0_0_0_0_0 == op.Zext {
+						v_0_0_0_0_0_0, op_0_0_0_0_0_0, type_0_0_0_0_0_0 := r.Operand(v_0_0_0_0_0, 0)
+						switch op_0_0_0_0_0_0 {
+						case op.And:
+							if type_0_0_0_0_0_0 == v32i16 {
+								v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+								if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 255) {
+									v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+									if op_0_0_0_0_1 == op.Zext {
+										v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(v_0_0_0_0_1, 0)
+										if op_0_0_0_0_1_0 == op.Ashr && type_0_0_0_0_1_0 == v32i16 {
+											v_0_0_0_0_1_0_0, op_0_0_0_0_1_0_0, _ := r.Operand(v_0_0_0_0_1_0, 0)
+											if op_0_0_0_0_1_0_0 == op.Shl {
+												v_0_0_0_0_1_0_0_1, op_0_0_0_0_1_0_0_1, _ := r.Operand(
+													v_0_0_0_0_1_0_0, 1,
+												)
+												if op_0_0_0_0_1_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_0_1, 8) {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																switch op_0_0_0_1_0_0 {
+																case op.Lshr:
+																	v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Ashr {
+																					v_0_0_0_0_1_0_0_0 := r.Arg(
+																						v_0_0_0_0_1_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																case op.Ashr:
+																	v_0_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_0_1_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_1_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Lshr {
+																					v_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Lshr:
+							v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+							if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+								v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+								if op_0_0_0_0_1 == op.Zext {
+									v_0_0_0_0_1_0, op_0_0_0_0_1_0, _ := r.Operand(v_0_0_0_0_1, 0)
+									if op_0_0_0_0_1_0 == op.Ashr {
+										v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+										if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+											v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+											if op_0_0_0_1 == opMulHalvesAdd {
+												v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+												if op_0_0_0_1_0 == op.Zext {
+													v_0_0_0_1_0_0, op_0_0_0_1_0_0, type_0_0_0_1_0_0 := r.Operand(
+														v_0_0_0_1_0, 0,
+													)
+													switch op_0_0_0_1_0_0 {
+													case op.And:
+														if type_0_0_0_1_0_0 == v32i16 {
+															v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+															v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+															if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																	v_0_0_0_1_0_0, 1,
+																)
+																if op_0_0_0_1_0_0_1 == op.Const &&
+																	r.IsNumber(v_0_0_0_1_0_0_1, 255) {
+																	v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																		v_0_0_0_1, 1,
+																	)
+																	if op_0_0_0_1_1 == op.Zext {
+																		v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																			v_0_0_0_1_1, 0,
+																		)
+																		if op_0_0_0_1_1_0 == op.Ashr &&
+																			type_0_0_0_1_1_0 == v32i16 {
+																			v_0_0_0_1_1_0_0, op_0_0_0_1_1_0_0, _ := r.Operand(
+																				v_0_0_0_1_1_0, 0,
+																			)
+																			if op_0_0_0_1_1_0_0 == op.Shl {
+																				v_0_0_0_0_1_0_0 := r.Arg(
+																					v_0_0_0_0_1_0, 0,
+																				)
+																				v_0_0_0_1_1_0_0_0 := r.Arg(
+																					v_0_0_0_1_1_0_0, 0,
+																				)
+																				if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0_0 {
+																					v_0_0_0_1_1_0_0_1, op_0_0_0_1_1_0_0_1, _ := r.Operand(
+																						v_0_0_0_1_1_0_0, 1,
+																					)
+																					if op_0_0_0_1_1_0_0_1 == op.Const &&
+																						r.IsNumber(v_0_0_0_1_1_0_0_1, 8) {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													case op.Ashr:
+														if type_0_0_0_1_0_0 == v32i16 {
+															v_0_0_0_1_0_0_0, op_0_0_0_1_0_0_0, _ := r.Operand(
+																v_0_0_0_1_0_0, 0,
+															)
+															if op_0_0_0_1_0_0_0 == op.Shl {
+																v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+																v_0_0_0_1_0_0_0_0 := r.Arg(v_0_0_0_1_0_0_0, 0)
+																if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0_0 {
+																	v_0_0_0_1_0_0_0_1, op_0_0_0_1_0_0_0_1, _ := r.Operand(
+																		v_0_0_0_1_0_0_0, 1,
+																	)
+																	if op_0_0_0_1_0_0_0_1 == op.Const &&
+																		r.IsNumber(v_0_0_0_1_0_0_0_1, 8) {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.And &&
+																					type_0_0_0_1_1_0 == v32i16 {
+																					v_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 255) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_0_0_0,
+																										v_0_0_0_0_1_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Ashr:
+							if type_0_0_0_0_0_0 == v32i16 {
+								v_0_0_0_0_0_0_0, op_0_0_0_0_0_0_0, _ := r.Operand(v_0_0_0_0_0_0, 0)
+								if op_0_0_0_0_0_0_0 == op.Shl {
+									v_0_0_0_0_0_0_0_1, op_0_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0_0, 1)
+									if op_0_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_0_1, 8) {
+										v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+										if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+											v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+											if op_0_0_0_0_1 == op.Zext {
+												v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(
+													v_0_0_0_0_1, 0,
+												)
+												if op_0_0_0_0_1_0 == op.And && type_0_0_0_0_1_0 == v32i16 {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const &&
+														r.IsNumber(v_0_0_0_0_1_0_1, 255) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																if op_0_0_0_1_0_0 == op.Lshr {
+																	v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Ashr {
+																					v_0_0_0_0_0_0_0_0 := r.Arg(
+																						v_0_0_0_0_0_0_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+							v_0_0_0_0_0_0_1, op_0_0_0_0_0_0_1, _ := r.Operand(v_0_0_0_0_0_0, 1)
+							if op_0_0_0_0_0_0_1 == op.Const && r.IsNumber(v_0_0_0_0_0_0_1, 8) {
+								v_0_0_0_0_1, op_0_0_0_0_1, _ := r.Operand(v_0_0_0_0, 1)
+								if op_0_0_0_0_1 == op.Zext {
+									v_0_0_0_0_1_0, op_0_0_0_0_1_0, type_0_0_0_0_1_0 := r.Operand(v_0_0_0_0_1, 0)
+									switch op_0_0_0_0_1_0 {
+									case op.Lshr:
+										v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+										if op_0_0_0_0_1_0_1 == op.Const && r.IsNumber(v_0_0_0_0_1_0_1, 8) {
+											v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+											if op_0_0_0_1 == opMulHalvesAdd {
+												v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+												if op_0_0_0_1_0 == op.Zext {
+													v_0_0_0_1_0_0, op_0_0_0_1_0_0, type_0_0_0_1_0_0 := r.Operand(
+														v_0_0_0_1_0, 0,
+													)
+													switch op_0_0_0_1_0_0 {
+													case op.And:
+														if type_0_0_0_1_0_0 == v32i16 {
+															v_0_0_0_0_1_0_0 := r.Arg(v_0_0_0_0_1_0, 0)
+															v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+															if v_0_0_0_0_1_0_0 == v_0_0_0_1_0_0_0 {
+																v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																	v_0_0_0_1_0_0, 1,
+																)
+																if op_0_0_0_1_0_0_1 == op.Const &&
+																	r.IsNumber(v_0_0_0_1_0_0_1, 255) {
+																	v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																		v_0_0_0_1, 1,
+																	)
+																	if op_0_0_0_1_1 == op.Zext {
+																		v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																			v_0_0_0_1_1, 0,
+																		)
+																		if op_0_0_0_1_1_0 == op.Ashr &&
+																			type_0_0_0_1_1_0 == v32i16 {
+																			v_0_0_0_1_1_0_0, op_0_0_0_1_1_0_0, _ := r.Operand(
+																				v_0_0_0_1_1_0, 0,
+																			)
+																			if op_0_0_0_1_1_0_0 == op.Shl {
+																				v_0_0_0_0_0_0_0 := r.Arg(
+																					v_0_0_0_0_0_0, 0,
+																				)
+																				v_0_0_0_1_1_0_0_0 := r.Arg(
+																					v_0_0_0_1_1_0_0, 0,
+																				)
+																				if v_0_0_0_0_0_0_0 == v_0_0_0_1_1_0_0_0 {
+																					v_0_0_0_1_1_0_0_1, op_0_0_0_1_1_0_0_1, _ := r.Operand(
+																						v_0_0_0_1_1_0_0, 1,
+																					)
+																					if op_0_0_0_1_1_0_0_1 == op.Const &&
+																						r.IsNumber(v_0_0_0_1_1_0_0_1, 8) {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													case op.Ashr:
+														if type_0_0_0_1_0_0 == v32i16 {
+															v_0_0_0_1_0_0_0, op_0_0_0_1_0_0_0, _ := r.Operand(
+																v_0_0_0_1_0_0, 0,
+															)
+															if op_0_0_0_1_0_0_0 == op.Shl {
+																v_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0, 0)
+																v_0_0_0_1_0_0_0_0 := r.Arg(v_0_0_0_1_0_0_0, 0)
+																if v_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0_0 {
+																	v_0_0_0_1_0_0_0_1, op_0_0_0_1_0_0_0_1, _ := r.Operand(
+																		v_0_0_0_1_0_0_0, 1,
+																	)
+																	if op_0_0_0_1_0_0_0_1 == op.Const &&
+																		r.IsNumber(v_0_0_0_1_0_0_0_1, 8) {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, type_0_0_0_1_1_0 := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.And &&
+																					type_0_0_0_1_1_0 == v32i16 {
+																					v_0_0_0_0_1_0_0 := r.Arg(
+																						v_0_0_0_0_1_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 255) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									case op.And:
+										if type_0_0_0_0_0_0 == v32i16 {
+											v_0_0_0_0_0_0_0, op_0_0_0_0_0_0_0, _ := r.Operand(v_0_0_0_0_0_0, 0)
+											if op_0_0_0_0_0_0_0 == op.Shl {
+												v_0_0_0_0_0_0_0_1, op_0_0_0_0_0_0_0_1, _ := r.Operand(
+													v_0_0_0_0_0_0_0, 1,
+												)
+												if op_0_0_0_0_0_0_0_1 == op.Const &&
+													r.IsNumber(v_0_0_0_0_0_0_0_1, 8) && type_0_0_0_0_1_0 == v32i16 {
+													v_0_0_0_0_1_0_1, op_0_0_0_0_1_0_1, _ := r.Operand(v_0_0_0_0_1_0, 1)
+													if op_0_0_0_0_1_0_1 == op.Const &&
+														r.IsNumber(v_0_0_0_0_1_0_1, 255) {
+														v_0_0_0_1, op_0_0_0_1, _ := r.Operand(v_0_0_0, 1)
+														if op_0_0_0_1 == opMulHalvesAdd {
+															v_0_0_0_1_0, op_0_0_0_1_0, _ := r.Operand(v_0_0_0_1, 0)
+															if op_0_0_0_1_0 == op.Zext {
+																v_0_0_0_1_0_0, op_0_0_0_1_0_0, _ := r.Operand(
+																	v_0_0_0_1_0, 0,
+																)
+																if op_0_0_0_1_0_0 == op.Ashr {
+																	v_0_0_0_0_0_0_0_0 := r.Arg(v_0_0_0_0_0_0_0, 0)
+																	v_0_0_0_1_0_0_0 := r.Arg(v_0_0_0_1_0_0, 0)
+																	if v_0_0_0_0_0_0_0_0 == v_0_0_0_1_0_0_0 {
+																		v_0_0_0_1_0_0_1, op_0_0_0_1_0_0_1, _ := r.Operand(
+																			v_0_0_0_1_0_0, 1,
+																		)
+																		if op_0_0_0_1_0_0_1 == op.Const &&
+																			r.IsNumber(v_0_0_0_1_0_0_1, 8) {
+																			v_0_0_0_1_1, op_0_0_0_1_1, _ := r.Operand(
+																				v_0_0_0_1, 1,
+																			)
+																			if op_0_0_0_1_1 == op.Zext {
+																				v_0_0_0_1_1_0, op_0_0_0_1_1_0, _ := r.Operand(
+																					v_0_0_0_1_1, 0,
+																				)
+																				if op_0_0_0_1_1_0 == op.Lshr {
+																					v_0_0_0_0_1_0_0 := r.Arg(
+																						v_0_0_0_0_1_0, 0,
+																					)
+																					v_0_0_0_1_1_0_0 := r.Arg(
+																						v_0_0_0_1_1_0, 0,
+																					)
+																					if v_0_0_0_0_1_0_0 == v_0_0_0_1_1_0_0 {
+																						v_0_0_0_1_1_0_1, op_0_0_0_1_1_0_1, _ := r.Operand(
+																							v_0_0_0_1_1_0, 1,
+																						)
+																						if op_0_0_0_1_1_0_1 == op.Const &&
+																							r.IsNumber(v_0_0_0_1_1_0_1, 8) {
+																							v_0_0_1, op_0_0_1, _ := r.Operand(
+																								v_0_0, 1,
+																							)
+																							if op_0_0_1 == op.Const &&
+																								r.IsNumber(v_0_0_1, -32768) {
+																								v_0_1, op_0_1, _ := r.Operand(
+																									v_0, 1,
+																								)
+																								if op_0_1 == op.Const &&
+																									r.IsNumber(v_0_1, 32767) &&
+																									r.Supports(hasSsse3, 0) &&
+																									!r.IsLegalized() {
+																									if with := applySumOfBytePairsV32i16(
+																										r, v,
+																										v_0_0_0_0_1_0_0,
+																										v_0_0_0_0_0_0_0_0,
+																									); with != 0 {
+																										return with
+																									}
+																								}
+																							}
+																						}
+																					}
+																				}
+																			}
+																		}
+																	}
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
 			}
 		}
 	}
@@ -2321,163 +5688,6 @@ func combineTruncV4i16Lshr(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0, op_0, type_0 := r.Operand(v, 0)
-	switch op_0 {
-	case op.Smin:
-		if type_0 == v8i32 {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Smax {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, -32768) {
-					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-					if op_0_1 == op.Const && r.IsNumber(v_0_1, 32767) && !r.IsLegalized() {
-						if with := applyTruncV8i16_77f5(r, v, r.Arg(v_0_0, 0)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-	case op.Umin:
-		if type_0 == v8i32 {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Smax {
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Const && r.IsNumber(v_0_0_1, 0) {
-					v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-					if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
-						if with := applyTruncV8i16_5b94(r, v, r.Arg(v_0_0, 0)); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-			v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-			if op_0_1 == op.Const && r.IsNumber(v_0_1, 65535) && !r.IsLegalized() {
-				if with := applyTruncV8i16_7873(r, v, v_0_0); with != 0 {
-					return with
-				}
-			}
-		}
-	case op.Lshr:
-		if with := combineTruncV8i16Lshr(r, v); with != 0 {
-			return with
-		}
-	}
-	return 0
-}
-
-func combineTruncV8i16Lshr(r *match.Rewriter, v op.Value) op.Value {
-	v_0, _, type_0 := r.Operand(v, 0)
-	if r.HasOneUse(v_0) {
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
-			v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-			switch op_0_0_0 {
-			case op.Zext:
-				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-				if type_0_0_0_0 == v8i16 {
-					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-					if op_0_0_1 == op.Zext {
-						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-						if type_0_0_1_0 == v8i16 {
-							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-								if with := applyHalfSumOfUnsignedV8i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
-									return with
-								}
-								if with := applyHalfSumOfUnsignedV8i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			case op.Sext:
-				v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-				if type_0_0_0_0 == v8i16 {
-					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-					if op_0_0_1 == op.Sext {
-						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-						if type_0_0_1_0 == v8i16 {
-							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-							if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-								if with := applyHalfSumOfSignedV8i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
-									return with
-								}
-								if with := applyHalfSumOfSignedV8i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	if type_0 == v8i32 {
-		v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-		switch op_0_0 {
-		case op.Mul:
-			if r.HasOneUse(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-				if op_0_0_0 == op.Zext {
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v8i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV8i16_5574(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Zext {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == v8i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV8i16_5574(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-			}
-		case opMulHalvesAdd:
-			if r.HasOneUse(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-				if op_0_0_0 == op.Zext {
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v8i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV8i16_4b05(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-				v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-				if op_0_0_1 == op.Zext {
-					v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-					if type_0_0_1_0 == v8i16 {
-						v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-						if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-							if with := applyTruncV8i16_4b05(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
-								return with
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	return 0
-}
-
 func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0, op_0, type_0 := r.Operand(v, 0)
 	switch op_0 {
@@ -2514,122 +5724,6 @@ func combineTruncV4i8(r *match.Rewriter, v op.Value) op.Value {
 			if op_0_1 == op.Const && r.IsNumber(v_0_1, 255) && !r.IsLegalized() {
 				if with := applyTruncV4i8_7cda(r, v, v_0_0); with != 0 {
 					return with
-				}
-			}
-		}
-	}
-	return 0
-}
-
-func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
-	v_0, op_0, type_0 := r.Operand(v, 0)
-	if op_0 == op.Lshr {
-		if r.HasOneUse(v_0) {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			if op_0_0 == op.Add && r.HasOneUse(v_0_0) {
-				v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-				switch op_0_0_0 {
-				case op.Zext:
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v16i16 {
-						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-						if op_0_0_1 == op.Zext {
-							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-							if type_0_0_1_0 == v16i16 {
-								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfUnsignedV16i16(
-										r, v, v_0, v_0_0_0_0, v_0_0_1_0,
-									); with != 0 {
-										return with
-									}
-									if with := applyHalfSumOfUnsignedV16i16(
-										r, v, v_0, v_0_0_1_0, v_0_0_0_0,
-									); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				case op.Sext:
-					v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-					if type_0_0_0_0 == v16i16 {
-						v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-						if op_0_0_1 == op.Sext {
-							v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-							if type_0_0_1_0 == v16i16 {
-								v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-								if op_0_1 == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
-									if with := applyHalfSumOfSignedV16i16(r, v, v_0, v_0_0_0_0, v_0_0_1_0); with != 0 {
-										return with
-									}
-									if with := applyHalfSumOfSignedV16i16(r, v, v_0, v_0_0_1_0, v_0_0_0_0); with != 0 {
-										return with
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-		if type_0 == v16i32 {
-			v_0_0, op_0_0, _ := r.Operand(v_0, 0)
-			switch op_0_0 {
-			case op.Mul:
-				if r.HasOneUse(v_0_0) {
-					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-					if op_0_0_0 == op.Zext {
-						v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-						if type_0_0_0_0 == v16i16 {
-							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV16i16_52f4(r, v, r.Arg(v_0_0, 1), v_0_0_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-					if op_0_0_1 == op.Zext {
-						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-						if type_0_0_1_0 == v16i16 {
-							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV16i16_52f4(r, v, v_0_0_0, v_0_0_1_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-				}
-			case opMulHalvesAdd:
-				if r.HasOneUse(v_0_0) {
-					v_0_0_0, op_0_0_0, _ := r.Operand(v_0_0, 0)
-					if op_0_0_0 == op.Zext {
-						v_0_0_0_0, _, type_0_0_0_0 := r.Operand(v_0_0_0, 0)
-						if type_0_0_0_0 == v16i16 {
-							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV16i16_ff0c(r, v, v_0_0_0_0, r.Arg(v_0_0, 1)); with != 0 {
-									return with
-								}
-							}
-						}
-					}
-					v_0_0_1, op_0_0_1, _ := r.Operand(v_0_0, 1)
-					if op_0_0_1 == op.Zext {
-						v_0_0_1_0, _, type_0_0_1_0 := r.Operand(v_0_0_1, 0)
-						if type_0_0_1_0 == v16i16 {
-							v_0_1, op_0_1, _ := r.Operand(v_0, 1)
-							if op_0_1 == op.Const && r.IsNumber(v_0_1, 16) && !r.IsLegalized() {
-								if with := applyTruncV16i16_ff0c(r, v, v_0_0_1_0, v_0_0_0); with != 0 {
-									return with
-								}
-							}
-						}
-					}
 				}
 			}
 		}

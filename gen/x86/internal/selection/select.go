@@ -765,6 +765,8 @@ func Choose(s *match.Selector, v op.Value) bool {
 		return chooseSlideAcrossV16i32(s, v)
 	case opByteDistances:
 		return chooseByteDistances(s, v)
+	case opMulHalvesAddSat:
+		return chooseMulHalvesAddSat(s, v)
 	case opSignsOfV16i8:
 		return chooseSignsOfV16i8(s, v)
 	case opSignsOfV4i32:

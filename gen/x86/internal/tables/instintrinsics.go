@@ -54,11 +54,6 @@ var AllInstIntrinsics = []target.InstIntrinsic{
 		Arguments: []target.IntrinsicArgument{{Type: v4i32}, {Type: v4i32, Input: 1}},
 	},
 	{
-		Name: "llvm.x86.ssse3.pmadd.ub.sw.128", Inst: instPMADDUBSWSSErr,
-		When: target.Condition{Has: hasSsse3, Lacks: hasAvx}, Results: []prim.Type{v8i16},
-		Arguments: []target.IntrinsicArgument{{Type: v16i8}, {Type: v16i8, Input: 1}},
-	},
-	{
 		Name: "llvm.x86.ssse3.pmul.hr.sw.128", Inst: instPMULHRSWSSErr,
 		When: target.Condition{Has: hasSsse3, Lacks: hasAvx}, Results: []prim.Type{v8i16},
 		Arguments: []target.IntrinsicArgument{{Type: v8i16}, {Type: v8i16, Input: 1}},
@@ -106,11 +101,6 @@ var AllInstIntrinsics = []target.InstIntrinsic{
 		Results: []prim.Type{v4i32}, Arguments: []target.IntrinsicArgument{{Type: v4i32}, {Type: v4i32, Input: 1}},
 	},
 	{
-		Name: "llvm.x86.ssse3.pmadd.ub.sw.128", Inst: instPMADDUBSWXMMrr,
-		When: target.Condition{Has: hasSsse3 | hasAvx}, Results: []prim.Type{v8i16},
-		Arguments: []target.IntrinsicArgument{{Type: v16i8}, {Type: v16i8, Input: 1}},
-	},
-	{
 		Name: "llvm.x86.ssse3.pmul.hr.sw.128", Inst: instPMULHRSWXMMrr, When: target.Condition{Has: hasSsse3 | hasAvx},
 		Results: []prim.Type{v8i16}, Arguments: []target.IntrinsicArgument{{Type: v8i16}, {Type: v8i16, Input: 1}},
 	},
@@ -155,10 +145,6 @@ var AllInstIntrinsics = []target.InstIntrinsic{
 	{
 		Name: "llvm.x86.avx2.psign.d", Inst: instPSIGNDYMMrr, When: target.Condition{Has: hasAvx | hasAvx2},
 		Results: []prim.Type{v8i32}, Arguments: []target.IntrinsicArgument{{Type: v8i32}, {Type: v8i32, Input: 1}},
-	},
-	{
-		Name: "llvm.x86.avx2.pmadd.ub.sw", Inst: instPMADDUBSWYMMrr, When: target.Condition{Has: hasAvx | hasAvx2},
-		Results: []prim.Type{v16i16}, Arguments: []target.IntrinsicArgument{{Type: v32i8}, {Type: v32i8, Input: 1}},
 	},
 	{
 		Name: "llvm.x86.avx2.pmul.hr.sw", Inst: instPMULHRSWYMMrr, When: target.Condition{Has: hasAvx | hasAvx2},
@@ -1139,13 +1125,6 @@ var AllInstIntrinsics = []target.InstIntrinsic{
 		Results: []prim.Type{v4i32}, Arguments: []target.IntrinsicArgument{
 			{Type: v4i32}, {Type: v4i32, Input: 1}, {Type: v4i32, Input: 2},
 		},
-	},
-	{
-		Name: "llvm.x86.avx512.pmaddubs.w.512", Inst: instPMADDUBSWZMMrr,
-		When: target.Condition{
-			Has: hasAvx | hasAvx512f | hasAvx512vl | hasAvx512bw | hasAvx512dq,
-		}, Results: []prim.Type{v32i16},
-		Arguments: []target.IntrinsicArgument{{Type: v64i8}, {Type: v64i8, Input: 1}},
 	},
 	{
 		Name: "llvm.x86.avx512.pmul.hr.sw.512", Inst: instPMULHRSWZMMrr,

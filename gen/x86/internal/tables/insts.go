@@ -13447,6 +13447,62 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
+		Name: "PMADDUBSW_SSErr", Asm: "pmaddubsw $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
+			{Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWSSErm, Bytes: 16, Align: 16}},
+	},
+	{
+		Name: "PMADDUBSW_SSErm", Asm: "pmaddubsw $2, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "PMADDUBSW_XMMrr", Asm: "vpmaddubsw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
+		},
+		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWXMMrm, Bytes: 16, Align: 1}},
+	},
+	{
+		Name: "PMADDUBSW_XMMrm", Asm: "vpmaddubsw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "PMADDUBSW_YMMrr", Asm: "vpmaddubsw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
+		},
+		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWYMMrm, Bytes: 32, Align: 1}},
+	},
+	{
+		Name: "PMADDUBSW_YMMrm", Asm: "vpmaddubsw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
+		},
+		Traits: target.Loads,
+	},
+	{
+		Name: "PMADDUBSW_ZMMrr", Asm: "vpmaddubsw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
+		},
+		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWZMMrm, Bytes: 64, Align: 1}},
+	},
+	{
+		Name: "PMADDUBSW_ZMMrm", Asm: "vpmaddubsw $2, $1, $0",
+		Operands: []target.Operand{
+			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address},
+		}, Traits: target.Loads,
+	},
+	{
 		Name: "PCMPEQB_SSErr", Asm: "pcmpeqb $2, $0",
 		Operands: []target.Operand{
 			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
@@ -21425,21 +21481,6 @@ var AllInsts = []target.Inst{
 		Traits: target.Loads,
 	},
 	{
-		Name: "PMADDUBSW_SSErr", Asm: "pmaddubsw $2, $0",
-		Operands: []target.Operand{
-			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
-			{Kind: target.Use, Class: classVR128X},
-		},
-		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWSSErm, Bytes: 16, Align: 16}},
-	},
-	{
-		Name: "PMADDUBSW_SSErm", Asm: "pmaddubsw $2, $0",
-		Operands: []target.Operand{
-			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true}, {Kind: target.Address},
-		},
-		Traits: target.Loads,
-	},
-	{
 		Name: "PMULHRSW_SSErr", Asm: "pmulhrsw $2, $0",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X, Tied: true},
@@ -21588,20 +21629,6 @@ var AllInsts = []target.Inst{
 		}, Traits: target.Loads,
 	},
 	{
-		Name: "PMADDUBSW_XMMrr", Asm: "vpmaddubsw $2, $1, $0",
-		Operands: []target.Operand{
-			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
-		},
-		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWXMMrm, Bytes: 16, Align: 1}},
-	},
-	{
-		Name: "PMADDUBSW_XMMrm", Asm: "vpmaddubsw $2, $1, $0",
-		Operands: []target.Operand{
-			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Address},
-		},
-		Traits: target.Loads,
-	},
-	{
 		Name: "PMULHRSW_XMMrr", Asm: "vpmulhrsw $2, $1, $0",
 		Operands: []target.Operand{
 			{Class: classVR128X}, {Kind: target.Use, Class: classVR128X}, {Kind: target.Use, Class: classVR128X},
@@ -21747,20 +21774,6 @@ var AllInsts = []target.Inst{
 		Operands: []target.Operand{
 			{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address},
 		}, Traits: target.Loads,
-	},
-	{
-		Name: "PMADDUBSW_YMMrr", Asm: "vpmaddubsw $2, $1, $0",
-		Operands: []target.Operand{
-			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Use, Class: classVR256X},
-		},
-		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWYMMrm, Bytes: 32, Align: 1}},
-	},
-	{
-		Name: "PMADDUBSW_YMMrm", Asm: "vpmaddubsw $2, $1, $0",
-		Operands: []target.Operand{
-			{Class: classVR256X}, {Kind: target.Use, Class: classVR256X}, {Kind: target.Address},
-		},
-		Traits: target.Loads,
 	},
 	{
 		Name: "PMULHRSW_YMMrr", Asm: "vpmulhrsw $2, $1, $0",
@@ -23550,19 +23563,6 @@ var AllInsts = []target.Inst{
 			{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true},
 			{Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128, Fixed: regXMM0},
 		},
-	},
-	{
-		Name: "PMADDUBSW_ZMMrr", Asm: "vpmaddubsw $2, $1, $0",
-		Operands: []target.Operand{
-			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512},
-		},
-		Folds: []target.Fold{{Operand: 2, Inst: instPMADDUBSWZMMrm, Bytes: 64, Align: 1}},
-	},
-	{
-		Name: "PMADDUBSW_ZMMrm", Asm: "vpmaddubsw $2, $1, $0",
-		Operands: []target.Operand{
-			{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address},
-		}, Traits: target.Loads,
 	},
 	{
 		Name: "PMULHRSW_ZMMrr", Asm: "vpmulhrsw $2, $1, $0",

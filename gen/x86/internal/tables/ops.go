@@ -4352,6 +4352,28 @@ var Ops = []op.Info{
 		},
 	},
 	{
+		Name: "mul_halves_add_sat", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(op.Lshr, t, b.Int(t, -1), n0)
+			n2 := b.Op(op.And, t, x[0], n1)
+			n3 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n4 := b.Op(op.Shl, t, x[1], n3)
+			n5 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n6 := b.Op(op.Ashr, t, n4, n5)
+			n7 := b.Op(op.Mul, t, n2, n6)
+			n8 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n9 := b.Op(op.Lshr, t, x[0], n8)
+			n10 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n11 := b.Op(op.Ashr, t, x[1], n10)
+			n12 := b.Op(op.Mul, t, n9, n11)
+			return b.Op(op.SaddSat, t, n7, n12)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
 		Name: "signs_of_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Slt, v16i1, x[0], b.Int(v16i8, 0))
@@ -4631,6 +4653,17 @@ var Ops = []op.Info{
 		},
 	},
 	{
+		Name: "mul_byte_pairs_add_128",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v8i16, x[0])
+			n1 := b.Op(op.Bitcast, v8i16, x[1])
+			return b.Op(opMulHalvesAddSat, v8i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v16i8 && x[1] == v16i8
+		},
+	},
+	{
 		Name: "sum_distances_128",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Bitcast, v2i64, x[0])
@@ -4653,6 +4686,17 @@ var Ops = []op.Info{
 		},
 	},
 	{
+		Name: "mul_byte_pairs_add_256",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v16i16, x[0])
+			n1 := b.Op(op.Bitcast, v16i16, x[1])
+			return b.Op(opMulHalvesAddSat, v16i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i16 && x[0] == v32i8 && x[1] == v32i8
+		},
+	},
+	{
 		Name: "sum_distances_256",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Bitcast, v4i64, x[0])
@@ -4672,6 +4716,17 @@ var Ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == v16i32 && x[0] == v32i16 && x[1] == v32i16
+		},
+	},
+	{
+		Name: "mul_byte_pairs_add_512",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v32i16, x[0])
+			n1 := b.Op(op.Bitcast, v32i16, x[1])
+			return b.Op(opMulHalvesAddSat, v32i16, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v32i16 && x[0] == v64i8 && x[1] == v64i8
 		},
 	},
 	{
