@@ -39,8 +39,8 @@ func (s *Selector) makeBlocks() {
 	}
 	s.order = order
 	// Splitting edges adds more.
-	f.Blocks = grow.Zeroed(grow.Room(f.Blocks, 3*len(order)), len(order))
-	f.Order = grow.Room(f.Order, 3*len(order))[:len(order)]
+	f.Blocks = grow.Zeroed(grow.Room(f.Blocks, 2*len(order)), len(order))
+	f.Order = grow.Room(f.Order, 2*len(order))[:len(order)]
 	f.JumpTables = append(f.JumpTables, make([]mir.JumpTable, len(g.JumpTables))...)
 	for id, b := range order {
 		f.Order[id] = mir.BlockID(id)
