@@ -122,6 +122,9 @@ func (a *Allocator) claimStart(v *value, u unit, at position) position {
 // lastNeed returns until when in the block a value that leaves it is needed, as far as a choice looks ahead.
 func (a *Allocator) lastNeed(v *value, at position) position {
 	end := a.here.end
+	if v.def > end {
+		return v.def // it is an heir, further on in the trace
+	}
 	if v.extent == ranged && a.isLive(v, end) {
 		return end
 	}

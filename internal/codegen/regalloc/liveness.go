@@ -62,8 +62,9 @@ func (a *Allocator) findLiveRanges() {
 	a.batch = a.batch[:0]
 	a.byOrder = a.byOrder[:0]
 	a.budget = cmp.Or(a.budgetLimit, min(budgetPerFunction+budgetPerStep*len(a.steps), maxBudget))
+	wanted := !a.Hasty && !a.loopsUnknown
 	for _, id := range a.extended {
-		if v := &a.values[id]; v.extent == unranged && (v.endsBlock || !a.Hasty && a.deservesRange(v)) {
+		if v := &a.values[id]; v.extent == unranged && (v.endsBlock || wanted && a.deservesRange(v)) {
 			a.batch = append(a.batch, id)
 			if len(a.batch) == batchSize {
 				a.rangeBatch()
@@ -100,6 +101,9 @@ func (a *Allocator) deservesRange(v *value) bool {
 }
 
 func (a *Allocator) rangeBatch() {
+	if a.loopsUnknown {
+		a.fail("the result of a jump needs a live range, but the loops are not known")
+	}
 	if len(a.byOrder) == 0 {
 		a.byOrder = grow.Zeroed(a.byOrder, len(a.f.Order))
 	}

@@ -174,6 +174,8 @@ type program struct {
 	callClobbers regSet
 	// returnsTwice are the calls that return twice.
 	returnsTwice []position
+	// loopsUnknown is set if package flow has not looked for them, and so not put each in one piece.
+	loopsUnknown bool
 }
 
 // stepAt returns the step of the instruction that reads at a position, or else of the next.

@@ -222,3 +222,38 @@ func TestARareCallCostsItsLoopNothing(t *testing.T) {
 	b.allocate(t)
 	b.expect(t, 2, "compare branch show compare branch")
 }
+
+// The result's live range starts a chunk later than the block in which its input is given a register.
+func TestATieMayReachFarAlongATrace(t *testing.T) {
+	b := newBuilder(machines[0], [][]mir.BlockID{{1, 4}, {2, 3}, {}, {}, {}})
+	b.Blocks[0].Weights = []uint32{9, 1}
+	x := b.entry(1)[0]
+	input := b.value(halve, x)
+	b.branch(x, x)
+	for range 40 {
+		b.in(1).do(show, x)
+	}
+	result := b.value(countDown, input)
+	b.in(2).ret(result)
+	b.in(3).ret(result)
+	b.in(4).ret(b.constant(0))
+	new(flow.Flow).Prepare(b.Function, true)
+	if err := (&regalloc.Allocator{Hasty: true}).Run(b.Function, true); err != nil {
+		t.Error(err)
+	}
+}
+
+// Without optimization, package flow leaves loops in pieces. Live ranges that took them for whole would be too short.
+func TestLoopsNeedNotBeKnown(t *testing.T) {
+	b := newBuilder(machines[0], [][]mir.BlockID{{1}, {2, 3}, {3}, {1, 4}, {3}})
+	x := b.entry(1)[0]
+	v := b.value(splat, x)
+	b.in(1).branch(x, x)
+	b.in(2).do(show, b.value(lane, v))
+	b.in(3).branch(x, x)
+	b.in(4).do(show, b.value(lane, b.value(splat, x)))
+	new(flow.Flow).Prepare(b.Function, false)
+	if err := new(regalloc.Allocator).Run(b.Function, true); err != nil {
+		t.Error(err)
+	}
+}

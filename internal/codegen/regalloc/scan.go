@@ -42,6 +42,7 @@ func (a *Allocator) scan() {
 	a.notPreserved = allRegs
 	a.redefined = 0
 	a.usedEarly = false
+	a.loopsUnknown = false
 	steps := 1
 	for _, id := range f.Order {
 		code := &f.Blocks[id]
@@ -323,6 +324,7 @@ func (a *Allocator) scanEdge(b *block) {
 	if join.start != 0 {
 		b.isLatch = true
 		join.lastLatch = b.order
+		a.loopsUnknown = a.loopsUnknown || join.loop != b.join
 	}
 	for i := join.firstPhi; i < join.endPhi; i++ {
 		phi := a.phis[i]
