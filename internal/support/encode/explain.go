@@ -23,8 +23,10 @@ func (m *matcher) explain(line string) *SyntaxError {
 		if when := m.tables.Forms[id].When; s.appendWays(nil, id) != nil {
 			return &SyntaxError{Message: m.needs(mnemonic, when)}
 		}
-		// Of forms that get equally far the later is the more general, but an alias is not.
-		if s.stop > furthest.stop || s.stop == furthest.stop && !m.tables.Forms[id].Is(target.IsAlias) {
+		// Of forms that get equally far the later is the more general, but not an alias or one with more operands.
+		form := &m.tables.Forms[id]
+		isAsGeneral := !form.Is(target.IsAlias) && strings.Count(form.Text, ",") <= strings.Count(m.tables.Forms[nearest].Text, ",")
+		if s.stop > furthest.stop || s.stop == furthest.stop && isAsGeneral {
 			nearest, furthest = id, s
 		}
 	}

@@ -16,8 +16,8 @@ def : AssemblyIntrinsic<"llvm.tie", ["nop"], "r,0">;
 def : AssemblyIntrinsic<"llvm.clobber", ["nop"], "~{t9}">;
 def : AssemblyIntrinsic<"llvm.label", ["j $0"], "!i">;
 // want 5:1: error: llvm.mnemonic: no form takes a line such as "rdcylce a0": there is no instruction 'rdcylce'; did you mean 'rdcycle'?
-// want 6:1: error: llvm.count: no form takes a line such as "add a0, a1": expected ','; the nearest form is 'add GPR, GPR, x4, %tprel_add(symbol)'
-// want 7:1: error: llvm.class: no form takes a line such as "add a0, a0, fa1": expected an operand of the kind x4, such as 'tp'; the nearest form is 'add GPR, GPR, x4, %tprel_add(symbol)'
+// want 6:1: error: llvm.count: no form takes a line such as "add a0, a1": expected ','; the nearest form is 'add GPR, GPR, GPR'
+// want 7:1: error: llvm.class: no form takes a line such as "add a0, a0, fa1": expected an operand of the kind GPR, such as 's2'; the nearest form is 'add GPR, GPR, GPR'
 // want 8:1: error: llvm.range: no form takes a line such as "slli a0, a0, 64": expected a number from 0 to 63; the nearest form is 'slli GPR, GPR, uimm6'
 // want 9:1: error: llvm.operand: the template names the operand 1, which does not exist
 // want 10:1: error: llvm.escape: the template has "d" after a $
