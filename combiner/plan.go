@@ -89,8 +89,8 @@ func newPlan(ctx *rewrite.Context) *plan {
 		rules:             make([]ruleClues, 1, 128),
 		nothing:           g.NewFilter(0),
 		first:             g.NewFilter(0),
-		second:            g.NewFilter(dag.Changed),
-		secondWithEffects: g.NewFilter(dag.Changed),
+		second:            g.NewFilter(0),
+		secondWithEffects: g.NewFilter(0),
 	}
 	for i := range m.Roots {
 		if r := &m.Roots[i]; r.Kind == target.CombineRule {
@@ -106,17 +106,25 @@ func newPlan(ctx *rewrite.Context) *plan {
 			continue
 		}
 		p.work[i].role = role
-		switch role {
-		case terminator: // which remember marks where there are stores
-			p.first[i] |= dag.Changed
+		switch code := op.Code(i); role {
+		case terminator: // remember marks it where there are stores
+			p.first[code] |= dag.Changed
+			p.secondWithEffects[code] |= dag.Changed
 		case memoryEffect:
-			p.first[i] = dag.Any
-			p.secondWithEffects[i] = dag.Any
+			p.first[code] = dag.Any
+			p.secondWithEffects[code] = dag.Any
 		default:
-			p.first[i] = dag.Any
+			p.visitAt(code)
 		}
 	}
 	return p
+}
+
+// visitAt has the first walk visit all nodes of an operation, and the second those that have changed.
+func (p *plan) visitAt(code op.Code) {
+	p.first[code] = dag.Any
+	p.second[code] |= dag.Changed
+	p.secondWithEffects[code] |= dag.Changed
 }
 
 func (p *plan) addRoot(r *target.Root) {
@@ -128,7 +136,7 @@ func (p *plan) addRoot(r *target.Root) {
 	if w.rules == 0 {
 		w.rules = uint16(len(p.rules))
 		p.rules = append(p.rules, ruleClues{})
-		p.first[r.Op] = dag.Any
+		p.visitAt(r.Op)
 	}
 	rules, clue := &p.rules[w.rules], clueOf(r)
 	if runs && !r.Before {
@@ -167,7 +175,7 @@ func (p *plan) addNative(g *dag.Graph, index int) {
 	default:
 		for _, code := range declared.Roots {
 			p.work[code].natives |= set
-			p.first[code] = dag.Any
+			p.visitAt(code)
 			if isLate {
 				p.second[code] = dag.Any
 				p.secondWithEffects[code] = dag.Any

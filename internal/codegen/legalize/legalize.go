@@ -117,8 +117,9 @@ func (l *Legalizer) hasLegalTypes(v dag.Value) bool {
 	if g.Code(v) == op.Phi {
 		return true
 	}
+	own := g.Type(v)
 	for i, a := range g.Args(v) {
-		if !l.isLegal(g.Type(a)) && g.Info(v).Static>>i&1 == 0 {
+		if t := g.Type(a); t != own && !l.isLegal(t) && g.Info(v).Static>>i&1 == 0 {
 			return false
 		}
 	}

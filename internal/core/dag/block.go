@@ -36,7 +36,7 @@ type Block struct {
 func (g *Graph) NewBlock(after BlockID) BlockID {
 	id := BlockID(len(g.Blocks))
 	g.Blocks = grow.Room(g.Blocks, 1)[:id+1]
-	head := g.add(g.draft(op.Invalid, prim.Void, 0, 0, nil))
+	head := g.addBare(op.Invalid, prim.Void)
 	n := &g.Nodes[head]
 	n.Prev = head
 	n.Next = head

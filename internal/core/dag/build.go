@@ -135,7 +135,14 @@ func ExtendCode(e op.Extension) op.Code {
 }
 
 // Placeholder returns a value that can be used now and replaced later.
-func (g *Graph) Placeholder(t prim.Type) Value { return g.add(g.draft(op.Opaque, t, 0, 0, nil)) }
+func (g *Graph) Placeholder(t prim.Type) Value { return g.addBare(op.Opaque, t) }
+
+// addBare adds a node without operands, outside all blocks, that is never shared.
+func (g *Graph) addBare(code op.Code, t prim.Type) Value {
+	grow.Reserve(&g.Nodes, 1)
+	g.Nodes = append(g.Nodes, Node{Op: code, Type: t, Pos: g.Pos, marks: built})
+	return Value(len(g.Nodes) - 1)
+}
 
 // Before moves the cursor, so that new nodes go right before v.
 func (g *Graph) Before(v Value) {

@@ -129,7 +129,7 @@ func (g *Graph) Reset(m *module.Module, f *module.Function) {
 func (g *Graph) Expect(nodes int) {
 	grow.Reserve(&g.Nodes, nodes)
 	g.reserveArgs(nodes + nodes/4)
-	g.values.reset(nodes / 2)
+	g.values.reset(nodes - nodes/4)
 }
 
 func (g *Graph) reserveArgs(count int) {
