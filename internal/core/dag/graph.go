@@ -127,8 +127,9 @@ func (g *Graph) Reset(m *module.Module, f *module.Function) {
 
 // Expect makes room for about so many nodes, which spares growing step by step. It follows Reset at once.
 func (g *Graph) Expect(nodes int) {
-	grow.Reserve(&g.Nodes, nodes)
-	g.reserveArgs(nodes + nodes/4)
+	// Falling short costs three times the memory, so these lie above the usual.
+	grow.Reserve(&g.Nodes, nodes+nodes/7)
+	g.reserveArgs(2 * nodes)
 	g.values.reset(nodes - nodes/4)
 }
 
