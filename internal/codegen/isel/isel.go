@@ -13,7 +13,7 @@
 // each user. A pattern that needs no instruction makes one virtual register an alias of another.
 // All instructions go into one list, last to first, which is turned round and cut into blocks in the end.
 // Then redundant extensions go (extensions.go), and machine CSE makes one of instructions that do the
-// same work on the same inputs (cse.go). Neither walks the code: the instructions that matter to them
+// same work on the same inputs (cse.go). To spare them a walk, the instructions that matter to them
 // are noted on the way (notes.go), and so are the uses of each register (registers.go).
 package isel
 

@@ -14,7 +14,7 @@ type notes struct {
 	constants      []note
 	// hasDirectForms is set once an instruction is seen that could read the flags directly.
 	hasDirectForms bool
-	// mayHaveConstant is set once the current root has more instructions than its own last one.
+	// mayHaveConstant is set once the current root has an inner instruction, or one for a floating node.
 	mayHaveConstant bool
 }
 
