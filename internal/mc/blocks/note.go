@@ -40,13 +40,6 @@ type syntaxError interface {
 
 // Pack returns a YAML document as MessagePack, with the keys of each map in order.
 func Pack(document string) ([]byte, *DocumentError) {
-	if packed, ok := packOutline(document); ok {
-		return packed, nil
-	}
-	return packWhole(document)
-}
-
-func packWhole(document string) ([]byte, *DocumentError) {
 	// The parser would quietly replace such bytes.
 	if !utf8.ValidString(document) {
 		return nil, faultAt(nil, "the document is not UTF-8")
