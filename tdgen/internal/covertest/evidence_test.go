@@ -70,7 +70,7 @@ func TestBuiltInDescriptionsByName(t *testing.T) {
 	expectOutput(t, 0, []string{"prove", "RISCV", "-solver=none"}, "0 refuted")
 	expectOutput(t, 0, []string{"records", "RISCV"}, "def SUB {")
 	expectOutput(t, 0, []string{"gen", "RISCV", "-o", w.path("backend")}, "")
-	expectOutput(t, 1, []string{"check", "RISCVI"}, "cannot read 'RISCVI'")
+	expectOutput(t, 1, []string{"check", "RISCVI"}, "there is no file 'RISCVI'")
 	if left, err := os.ReadDir("."); len(left) > 0 || err != nil {
 		t.Errorf("the commands leave %v behind: %v", left, err)
 	}
