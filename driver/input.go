@@ -15,9 +15,10 @@ import (
 
 const (
 	// A smaller input touches too few pages to gain from a huge one.
-	leastForHugePages = 8 << 10
-	mostForHugePages  = 64 << 20
-	heapPerByte       = 4
+	leastForHugePages = 48 << 10
+	// In huge pages an array's spare room is resident too, which adds a sixth to the memory of a larger one.
+	mostForHugePages = 8 << 20
+	heapPerByte      = 4
 )
 
 // readInput reads at most one byte more than the reader allows, so that it can name the limit.
@@ -26,8 +27,8 @@ func readInput(operand string, stdin io.Reader) (name string, source []byte, err
 		if info.Size() > llvmir.MaxSource {
 			return "", nil, fmt.Errorf("%s is larger than the limit of %d bytes", operand, llvmir.MaxSource)
 		}
-		if info.Size() >= leastForHugePages {
-			startup.UseHugePages(heapPerByte * int(min(info.Size(), mostForHugePages)))
+		if leastForHugePages <= info.Size() && info.Size() < mostForHugePages {
+			startup.UseHugePages(heapPerByte * int(info.Size()))
 		}
 		source = readInParallel(operand, int(info.Size()))
 		if source == nil {

@@ -14,7 +14,7 @@ const (
 )
 
 // UseHugePages asks for huge pages in the next bytes of the heap. That spares a job most of its
-// page faults, which would be a fifth of its time. What the job does not use costs no memory.
+// page faults, which would be a fifth of its time. What it does not allocate costs no memory.
 func UseHugePages(heapBytes int) {
 	stacks := heapBytes/largeStackBytes + 1
 	start := skipSmallPages()
